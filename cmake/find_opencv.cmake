@@ -1,0 +1,16 @@
+# Shared by the build and by the installed package.
+
+# Sets `result` if the OpenCV that find_package would pick was built with CUDA. Its package file
+# cannot simply be run: that looks for a toolkit, and takes the wrong one unless CUDA is enabled.
+function(pixelops_opencv_has_cuda result)
+  find_path(OpenCV_DIR OpenCVConfig.cmake
+    HINTS ENV OpenCV_DIR ${OpenCV_ROOT}
+    PATH_SUFFIXES lib/cmake/opencv5 lib/cmake/opencv4 lib64/cmake/opencv5 lib64/cmake/opencv4
+      lib/${CMAKE_LIBRARY_ARCHITECTURE}/cmake/opencv5 lib/${CMAKE_LIBRARY_ARCHITECTURE}/cmake/opencv4
+    PATHS ${CMAKE_PREFIX_PATH} ${CMAKE_SYSTEM_PREFIX_PATH})
+  set(found "")
+  if(EXISTS "${OpenCV_DIR}/OpenCVConfig.cmake")
+    file(STRINGS "${OpenCV_DIR}/OpenCVConfig.cmake" found REGEX "set\\(OpenCV_CUDA_VERSION")
+  endif()
+  set(${result} "${found}" PARENT_SCOPE)
+endfunction()

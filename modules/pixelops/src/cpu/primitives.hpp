@@ -1,0 +1,280 @@
+// The few vector operations that universal intrinsics lack, or have only in a slow form. Each has a
+// portable version, and test/primitives.simd.hpp checks each against scalars on every tier.
+#pragma once
+
+#include <cstring>
+
+#include "cpu/simd.hpp"
+
+namespace cv::pixelops::detail {
+inline namespace PIXELOPS_TIER {
+
+constexpr int kWords = kLanes<int>;
+
+//! A constant byte shuffle.
+struct ByteTable {
+    alignas(64) uint8_t bytes[64];
+
+    template <class Source>
+    static constexpr ByteTable of(Source sourceOf) {
+        ByteTable table{};
+        for (int i = 0; i < 64; ++i) table.bytes[i] = static_cast<uint8_t>(sourceOf(i));
+        return table;
+    }
+
+    PIXELOPS_INLINE auto load() const { return vx_load(bytes).val; }
+};
+
+//! sum + a[2i] b[2i] + a[2i + 1] b[2i + 1] in each word i.
+PIXELOPS_INLINE v_int32 addProducts(const v_int32& sum, const v_int16& a, const v_int16& b) {
+#if CV_SIMD512
+    return v_int32(_mm512_dpwssd_epi32(sum.val, a.val, b.val));
+#else
+    return v_dotprod(a, b, sum);
+#endif
+}
+
+//! The same from words to double words, which also do not say which products go to which lane.
+PIXELOPS_INLINE v_int64 addProducts(const v_int64& sum, const v_int32& a, const v_int32& b) {
+    return v_dotprod(a, b, sum);
+}
+
+//! Four registers of words as one of bytes, in order, saturated to [0, 255].
+PIXELOPS_INLINE v_uint8 packBytes(const v_int32 (&words)[4]) {
+#if CV_SIMD512
+    static constexpr ByteTable kOrder =
+        ByteTable::of([](int i) { return i / 16 * 4 + i / 4 % 4 * 16 + i % 4; });
+    const __m512i mixed = _mm512_packus_epi16(_mm512_packs_epi32(words[0].val, words[1].val),
+                                              _mm512_packs_epi32(words[2].val, words[3].val));
+    return v_uint8(_mm512_permutexvar_epi8(kOrder.load(), mixed));
+#elif CV_SIMD256
+    const __m256i mixed = _mm256_packus_epi16(_mm256_packs_epi32(words[0].val, words[1].val),
+                                              _mm256_packs_epi32(words[2].val, words[3].val));
+    return v_uint8(_mm256_permutevar8x32_epi32(mixed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
+#else
+    return v_pack_u(v_pack(words[0], words[1]), v_pack(words[2], words[3]));
+#endif
+}
+
+//! The even bytes, then the odd ones.
+PIXELOPS_INLINE v_uint8 separateBytes(const v_uint8& bytes) {
+#if CV_SIMD512
+    static constexpr ByteTable kOrder = ByteTable::of([](int i) { return i % 32 * 2 + i / 32; });
+    return v_uint8(_mm512_permutexvar_epi8(kOrder.load(), bytes.val));
+#else
+    const auto pairs = as<v_uint16>(bytes);
+    return v_pack(pairs & splat<v_uint16>(0xff), pairs >> 8);
+#endif
+}
+
+//! Words 2i and 2i + 1 change places.
+PIXELOPS_INLINE v_int16 swapWords(const v_int16& value) {
+#if CV_SIMD512
+    return v_int16(_mm512_rol_epi64(value.val, 32));
+#elif CV_SIMD256
+    return v_int16(_mm256_shuffle_epi32(value.val, 0xb1));
+#else
+    const v_uint64 pairs = v_reinterpret_as_u64(value);
+    return as<v_int16>((pairs << 32) | (pairs >> 32));
+#endif
+}
+
+//! Pixels of 8-bit channels, one to a word: channels 0 and 2 in its halves in `outer`, and channel
+//! 1 in its low half in `middle`, whose high half is unspecified.
+struct ChannelPairs {
+    v_int16 outer;
+    v_int16 middle;
+};
+
+//! Loads kLanes<uint8_t> pixels of three or four channels, and no byte beyond them.
+template <int Channels>
+PIXELOPS_INLINE void loadChannelPairs(const uint8_t* pixels, ChannelPairs (&pairs)[4]) {
+    if constexpr (Channels == 4) {
+        PIXELOPS_UNROLL
+        for (ptrdiff_t i = 0; i < 4; ++i) {
+            const auto halves = as<v_uint16>(vx_load(pixels + i * CV_SIMD_WIDTH));
+            pairs[i] = {as<v_int16>(halves & splat<v_uint16>(0xff)), as<v_int16>(halves >> 8)};
+        }
+    } else {
+#if CV_SIMD512
+        static constexpr ByteTable kOuter = ByteTable::of([](int i) { return i / 4 * 3 + i % 4; });
+        static constexpr ByteTable kMiddle = ByteTable::of([](int i) { return i / 4 * 3 + 1; });
+        PIXELOPS_UNROLL
+        for (ptrdiff_t i = 0; i < 4; ++i) {
+            const char lead = i == 3 ? 16 : 0;  // The last load starts early, so as to end in time.
+            const __m512i bytes = _mm512_loadu_si512(pixels + i * 48 - lead);
+            const auto pick = [&](const ByteTable& table) PIXELOPS_INLINED {
+                const __m512i index = _mm512_add_epi8(table.load(), _mm512_set1_epi8(lead));
+                return v_int16(_mm512_maskz_permutexvar_epi8(0x5555555555555555, index, bytes));
+            };
+            pairs[i] = {pick(kOuter), pick(kMiddle)};
+        }
+#elif CV_SIMD256
+        // The upper half is loaded from byte 8, so its four pixels start at its byte 4.
+        static constexpr ByteTable kOuter = ByteTable::of(
+            [](int i) { return i % 2 != 0 ? 0x80 : i % 16 / 4 * 3 + i % 4 + i / 16 * 4; });
+        static constexpr ByteTable kMiddle =
+            ByteTable::of([](int i) { return i % 4 != 0 ? 0x80 : i % 16 / 4 * 3 + 1 + i / 16 * 4; });
+        PIXELOPS_UNROLL
+        for (ptrdiff_t i = 0; i < 4; ++i) {
+            const __m256i bytes = vx_load_halves(pixels + i * 24, pixels + i * 24 + 8).val;
+            pairs[i] = {v_int16(_mm256_shuffle_epi8(bytes, kOuter.load())),
+                        v_int16(_mm256_shuffle_epi8(bytes, kMiddle.load()))};
+        }
+#else
+        v_uint8 channels[3];
+        v_load_deinterleave(pixels, channels[0], channels[1], channels[2]);
+        v_uint8 outer[2];
+        v_uint8 middle[2];
+        v_zip(channels[0], channels[2], outer[0], outer[1]);
+        v_zip(channels[1], channels[1], middle[0], middle[1]);
+        PIXELOPS_UNROLL
+        for (int i = 0; i < 4; ++i) {
+            const auto widen = [&](const v_uint8& bytes) {
+                return as<v_int16>(i % 2 == 0 ? v_expand_low(bytes) : v_expand_high(bytes));
+            };
+            pairs[i] = {widen(outer[i / 2]), widen(middle[i / 2])};
+        }
+#endif
+    }
+}
+
+//! Stores the first `Bytes` bytes of each word, back to back, and no byte beyond them.
+template <int Bytes>
+PIXELOPS_INLINE void storeLowBytes(uint8_t* out, const v_uint32& words) {
+    if constexpr (Bytes == 4) {
+        v_store(out, as<v_uint8>(words));
+    } else {
+#if CV_SIMD512
+        static constexpr ByteTable kOrder =
+            ByteTable::of([](int i) { return (i / Bytes * 4 + i % Bytes) % 64; });
+        const __m512i packed = _mm512_permutexvar_epi8(kOrder.load(), words.val);
+        _mm512_mask_storeu_epi8(out, (uint64_t{1} << (16 * Bytes)) - 1, packed);
+#elif CV_SIMD256
+        static constexpr ByteTable kOrder =
+            ByteTable::of([](int i) { return (i % 16 / Bytes * 4 + i % 16 % Bytes) % 16; });
+        static constexpr ByteTable kJoin = ByteTable::of(
+            [](int i) { return i % 4 != 0 ? 0 : i / 4 < Bytes ? i / 4 : i / 4 - Bytes + 4; });
+        const __m256i packed =
+            _mm256_permutevar8x32_epi32(_mm256_shuffle_epi8(words.val, kOrder.load()), kJoin.load());
+        auto* const blocks = reinterpret_cast<__m128i*>(out);
+        if (Bytes == 1) _mm_storel_epi64(blocks, _mm256_castsi256_si128(packed));
+        if (Bytes > 1) _mm_storeu_si128(blocks, _mm256_castsi256_si128(packed));
+        if (Bytes > 2) _mm_storel_epi64(blocks + 1, _mm256_extracti128_si256(packed, 1));
+#else
+        uint32_t scalars[kWords];
+        v_store(scalars, words);
+        for (ptrdiff_t i = 0; i < kWords; ++i) std::memcpy(out + i * Bytes, scalars + i, Bytes);
+#endif
+    }
+}
+
+//! The words at any byte offsets from `base`.
+PIXELOPS_INLINE v_uint32 gatherWords(const uint8_t* base, const v_int32& offsets) {
+#if CV_SIMD512
+    return v_uint32(_mm512_mask_i32gather_epi32(_mm512_setzero_si512(), 0xffff, offsets.val, base, 1));
+#elif CV_SIMD256
+    return v_uint32(_mm256_i32gather_epi32(reinterpret_cast<const int*>(base), offsets.val, 1));
+#else
+    int at[kWords];
+    uint32_t words[kWords];
+    v_store(at, offsets);
+    for (int i = 0; i < kWords; ++i) std::memcpy(words + i, base + at[i], 4);
+    return vx_load(words);
+#endif
+}
+
+//! The words at those offsets, and the words `Gap` bytes after them, from eight bytes read at each.
+template <int Gap>
+PIXELOPS_INLINE void gatherWordPairs(const uint8_t* base, const v_int32& offsets, v_uint32& first,
+                                     v_uint32& second) {
+#if CV_SIMD512
+    static constexpr ByteTable kFirst = ByteTable::of([](int i) { return i / 4 * 8 + i % 4; });
+    static constexpr ByteTable kSecond = ByteTable::of([](int i) { return i / 4 * 8 + i % 4 + Gap; });
+    const __m512i zero = _mm512_setzero_si512();
+    const __m512i low =
+        _mm512_mask_i32gather_epi64(zero, 0xff, _mm512_castsi512_si256(offsets.val), base, 1);
+    const __m512i high =
+        _mm512_mask_i32gather_epi64(zero, 0xff, _mm512_extracti64x4_epi64(offsets.val, 1), base, 1);
+    first = v_uint32(_mm512_permutex2var_epi8(low, kFirst.load(), high));
+    second = v_uint32(_mm512_permutex2var_epi8(low, kSecond.load(), high));
+#elif CV_SIMD256
+    const auto* const source = reinterpret_cast<const long long*>(base);
+    const __m256i order = _mm256_permute4x64_epi64(offsets.val, 0xd8);
+    const __m256i low = _mm256_i32gather_epi64(source, _mm256_castsi256_si128(order), 1);
+    const __m256i high = _mm256_i32gather_epi64(source, _mm256_extracti128_si256(order, 1), 1);
+    const auto lowWords = [](__m256i a, __m256i b) PIXELOPS_INLINED {
+        return as<v_uint32>(
+            v_float32(_mm256_shuffle_ps(_mm256_castsi256_ps(a), _mm256_castsi256_ps(b), 0x88)));
+    };
+    first = lowWords(low, high);
+    second = lowWords(_mm256_srli_epi64(low, 8 * Gap), _mm256_srli_epi64(high, 8 * Gap));
+#else
+    first = gatherWords(base, offsets);
+    second = gatherWords(base + Gap, offsets);
+#endif
+}
+
+//! table[index], from registers where it fits them. At least kWords elements must be readable.
+template <int Size>
+PIXELOPS_INLINE v_int32 lookUp(const int* table, const v_int32& index) {
+    if constexpr (Size == 1) return splat<v_int32>(table[0]);
+#if CV_SIMD512
+    if constexpr (Size <= 16) {
+        return v_int32(_mm512_permutexvar_epi32(index.val, vx_load(table).val));
+    } else if constexpr (Size == 32) {
+        return v_int32(
+            _mm512_permutex2var_epi32(vx_load(table).val, index.val, vx_load(table + 16).val));
+    } else {
+        const __mmask16 upper = _mm512_test_epi32_mask(index.val, _mm512_set1_epi32(Size / 2));
+        return v_int32(_mm512_mask_blend_epi32(upper, lookUp<Size / 2>(table, index).val,
+                                               lookUp<Size / 2>(table + Size / 2, index).val));
+    }
+#else
+#if CV_SIMD256
+    if constexpr (Size <= 8) {
+        return v_int32(_mm256_permutevar8x32_epi32(vx_load(table).val, index.val));
+    } else if constexpr (Size <= 64) {
+        const v_int32 upper = index << (32 - __builtin_ctz(Size));
+        return as<v_int32>(v_float32(_mm256_blendv_ps(as<v_float32>(lookUp<Size / 2>(table, index)).val,
+            as<v_float32>(lookUp<Size / 2>(table + Size / 2, index)).val, as<v_float32>(upper).val)));
+    }
+#endif
+    return v_lut(table, index);
+#endif
+}
+
+//! Twice `bits`, plus 1 where `signs` is negative.
+PIXELOPS_INLINE v_int32 shiftInSign(const v_int32& bits, const v_int32& signs) {
+#if CV_SIMD512
+    return v_int32(_mm512_shldi_epi32(bits.val, signs.val, 1));
+#else
+    return bits + bits - (signs >> 31);
+#endif
+}
+
+//! Lane i of the result is the sum of all lanes of parts[i]. Overwrites `parts`.
+template <class V, int Count>
+PIXELOPS_INLINE V sumEach(V (&parts)[Count]) {
+    PIXELOPS_UNROLL
+    for (int half = Count / 2; half > 0; half /= 2) {
+        PIXELOPS_UNROLL
+        for (int i = 0; i < half; ++i) {
+            V low;
+            V high;
+            if constexpr (Count == 2) {
+                const auto a = as<v_int32>(parts[0]);
+                const auto b = as<v_int32>(parts[1]);
+                low = as<V>(v_combine_low(a, b));
+                high = as<V>(v_combine_high(a, b));
+            } else {
+                v_zip(parts[i], parts[i + half], low, high);
+            }
+            parts[i] = low + high;
+        }
+    }
+    return parts[0];
+}
+
+}  // namespace PIXELOPS_TIER
+}  // namespace cv::pixelops::detail

@@ -1,0 +1,150 @@
+// OpenCV's universal intrinsics at the tier being compiled, spelled as formulas in math/ spell
+// them. The build defines PIXELOPS_TIER as Baseline, Avx2 or Avx512, and passes that tier's flags.
+#pragma once
+
+#if defined(PIXELOPS_TIER_AVX2) || defined(PIXELOPS_TIER_AVX512)
+// GCC 12 warns about its own intrinsics' deliberately undefined values.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+#include <immintrin.h>
+#pragma GCC diagnostic pop
+#endif
+
+#include <opencv2/core/cvdef.h>
+
+#include <opencv2/core/version.hpp>
+
+#if defined(PIXELOPS_TIER_AVX2) || defined(PIXELOPS_TIER_AVX512)
+#undef CV_SSE3
+#define CV_SSE3 1
+#undef CV_SSSE3
+#define CV_SSSE3 1
+#undef CV_SSE4_1
+#define CV_SSE4_1 1
+#undef CV_SSE4_2
+#define CV_SSE4_2 1
+#undef CV_AVX
+#define CV_AVX 1
+#undef CV_AVX2
+#define CV_AVX2 1
+#undef CV_FMA3
+#define CV_FMA3 1
+#undef CV_FP16
+#define CV_FP16 1
+#endif
+
+#ifdef PIXELOPS_TIER_AVX512
+#undef CV_AVX_512F
+#define CV_AVX_512F 1
+#undef CV_AVX_512CD
+#define CV_AVX_512CD 1
+#undef CV_AVX_512BW
+#define CV_AVX_512BW 1
+#undef CV_AVX_512DQ
+#define CV_AVX_512DQ 1
+#undef CV_AVX_512VL
+#define CV_AVX_512VL 1
+// With VBMI alone, OpenCV's three-channel v_load_deinterleave returns wrong bytes.
+#undef CV_AVX_512VBMI
+#define CV_AVX_512VBMI 1
+#undef CV_AVX_512VBMI2
+#define CV_AVX_512VBMI2 1
+#undef CV_AVX512_SKX
+#define CV_AVX512_SKX 1
+#endif
+
+// Gives each tier's intrinsics their own symbols.
+#define CV_CPU_DISPATCH_MODE __CV_CAT(pixelops_, PIXELOPS_TIER)
+#include <opencv2/core/hal/intrin.hpp>
+
+#include "math/lanes.hpp"
+#include "runtime/kernel.hpp"
+
+#if CV_VERSION_MAJOR * 100 + CV_VERSION_MINOR >= 411
+// These versions have only the named functions.
+namespace cv::CV_CPU_OPTIMIZATION_HAL_NAMESPACE {
+#define PIXELOPS_OPERATOR(symbol, function)                                    \
+    template <class V, class = decltype(V::val)>                               \
+    PIXELOPS_INLINE V operator symbol(const V& a, const V& b) { /* NOLINT */   \
+        return function(a, b);                                                 \
+    }
+PIXELOPS_OPERATOR(+, v_add)
+PIXELOPS_OPERATOR(-, v_sub)
+PIXELOPS_OPERATOR(*, v_mul)
+PIXELOPS_OPERATOR(/, v_div)
+PIXELOPS_OPERATOR(&, v_and)
+PIXELOPS_OPERATOR(|, v_or)
+PIXELOPS_OPERATOR(^, v_xor)
+PIXELOPS_OPERATOR(==, v_eq)
+PIXELOPS_OPERATOR(!=, v_ne)
+PIXELOPS_OPERATOR(<, v_lt)
+PIXELOPS_OPERATOR(>, v_gt)
+PIXELOPS_OPERATOR(<=, v_le)
+PIXELOPS_OPERATOR(>=, v_ge)
+#undef PIXELOPS_OPERATOR
+
+template <class V, class = decltype(V::val)>
+PIXELOPS_INLINE V operator<<(const V& a, int bits) {
+    return v_shl(a, bits);
+}
+
+template <class V, class = decltype(V::val)>
+PIXELOPS_INLINE V operator>>(const V& a, int bits) {
+    return v_shr(a, bits);
+}
+}  // namespace cv::CV_CPU_OPTIMIZATION_HAL_NAMESPACE
+#endif
+
+//! For lambdas, which must dissolve into their loops.
+#define PIXELOPS_INLINED __attribute__((always_inline))
+#define PIXELOPS_UNROLL _Pragma("GCC unroll 16")
+
+namespace cv::pixelops::detail {
+
+#define PIXELOPS_LANES(Register, Scalar, suffix)                                         \
+    template <>                                                                          \
+    struct Lanes<Register> {                                                             \
+        using Element = Scalar;                                                          \
+        static PIXELOPS_INLINE Register all(Scalar value) { return vx_setall_##suffix(value); } \
+    };
+PIXELOPS_LANES(v_uint8, uint8_t, u8)
+PIXELOPS_LANES(v_uint16, uint16_t, u16)
+PIXELOPS_LANES(v_int16, int16_t, s16)
+PIXELOPS_LANES(v_uint32, uint32_t, u32)
+PIXELOPS_LANES(v_int32, int, s32)
+PIXELOPS_LANES(v_int64, int64_t, s64)
+PIXELOPS_LANES(v_float32, float, f32)
+PIXELOPS_LANES(v_float64, double, f64)
+#undef PIXELOPS_LANES
+
+constexpr Tier kTier = Tier::PIXELOPS_TIER;
+
+//! How many elements of type T a register holds.
+template <class T>
+constexpr int kLanes = CV_SIMD_WIDTH / static_cast<int>(sizeof(T));
+
+// Everything that a kernel defines stands in this namespace, so that tiers share no symbol.
+inline namespace PIXELOPS_TIER {
+
+template <class T>
+using Register = decltype(vx_load(static_cast<const T*>(nullptr)));
+
+//! The same bits, as lanes of another type.
+template <class To, class From>
+PIXELOPS_INLINE To as(const From& value) {
+    using Element = typename Lanes<To>::Element;
+    if constexpr (std::is_same_v<Element, uint8_t>) return v_reinterpret_as_u8(value);
+    if constexpr (std::is_same_v<Element, uint16_t>) return v_reinterpret_as_u16(value);
+    if constexpr (std::is_same_v<Element, int16_t>) return v_reinterpret_as_s16(value);
+    if constexpr (std::is_same_v<Element, uint32_t>) return v_reinterpret_as_u32(value);
+    if constexpr (std::is_same_v<Element, int>) return v_reinterpret_as_s32(value);
+    if constexpr (std::is_same_v<Element, int64_t>) return v_reinterpret_as_s64(value);
+    if constexpr (std::is_same_v<Element, float>) return v_reinterpret_as_f32(value);
+    if constexpr (std::is_same_v<Element, double>) return v_reinterpret_as_f64(value);
+}
+
+}  // namespace PIXELOPS_TIER
+}  // namespace cv::pixelops::detail

@@ -1,0 +1,141 @@
+// The FIR envelope, and compression. A group of lanes runs along one window, so its loads are
+// adjacent whatever the step or alignment. It does as many windows as it has lanes, then trades
+// partial sums until each lane holds one whole sum to divide and compress.
+#include "cuda/words.cuh"
+#include "math/ultrasound.hpp"
+
+namespace cv::pixelops::detail {
+namespace {
+
+//! Lanes that read a kernel argument at different places take turns; in shared memory they don't.
+__device__ __forceinline__ const int* sharedLimits(const LevelTree& tree) {
+    __shared__ __align__(8) int limits[1 << kLevelBits];
+    static_assert(2 * kBlockThreads == 1 << kLevelBits);
+    reinterpret_cast<int2*>(limits)[threadIdx.x] = reinterpret_cast<const int2*>(tree.limits)[threadIdx.x];
+    __syncthreads();
+    return limits;
+}
+
+//! Lane i of a group gets the group's total of sums[i].
+template <class Sum, int Group>
+__device__ __forceinline__ Sum sumEach(Sum (&sums)[Group]) {
+#pragma unroll
+    for (int half = Group / 2; half > 0; half /= 2) {
+        const bool upper = (laneIndex() & half) != 0;
+#pragma unroll
+        for (int i = 0; i < half; ++i) {
+            const Sum given = upper ? sums[i] : sums[i + half];
+            sums[i] = (upper ? sums[i + half] : sums[i]) + __shfl_xor_sync(~0U, given, half);
+        }
+    }
+    return sums[0];
+}
+
+template <class T, class Sum, int kGroup, int kUnroll>
+__global__ void __launch_bounds__(kBlockThreads)
+    envelope(Tiles tiles, EnvelopePlan plan, View src, View dst) {
+    const auto [y, span] = tiles.ofWarp();
+    const int* const limits = plan.compress ? sharedLimits(plan.curve) : nullptr;
+    awaitEarlierKernels();
+    if (y >= tiles.rows.end) return;
+
+    const T* const line = src.row<T>(y);
+    const int member = laneIndex() % kGroup;
+    const int output = span * kWarp + laneIndex();
+    const int j = v_min(output, dst.cols - 1) * plan.step;
+    const int length = 2 * plan.halfLength;
+
+    // A window that leaves the line is moved inside it, and its sum is not used.
+    const int ownStart = v_max(v_min(j - plan.halfLength, src.cols - length), 0);
+    const T* windows[kGroup];
+    Sum sums[kGroup] = {};
+#pragma unroll
+    for (int i = 0; i < kGroup; ++i) windows[i] = line + __shfl_sync(~0U, ownStart, i, kGroup) + member;
+    const int readable = length <= src.cols ? length - member : 0;
+    for (int base = 0; base < readable; base += kGroup * kUnroll) {
+        int samples[kUnroll][kGroup];
+#pragma unroll
+        for (int i = 0; i < kGroup; ++i) {
+#pragma unroll
+            for (int u = 0; u < kUnroll; ++u) {
+                const int k = base + u * kGroup;
+                samples[u][i] = k < readable ? __ldg(windows[i] + k) : 0;
+            }
+        }
+#pragma unroll
+        for (int u = 0; u < kUnroll; ++u) {
+            const int tap = plan.tap(v_min(base + u * kGroup + member, length - 1));
+#pragma unroll
+            for (int i = 0; i < kGroup; ++i) sums[i] += Sum{negatedMagnitude(samples[u][i])} * tap;
+        }
+    }
+    const Sum sum = sumEach(sums);
+
+    if (output >= dst.cols) return;
+    const int amplitude = plan.isFiltered(j, src.cols) ? filteredEnvelope(sum, plan.divisor)
+                                                       : unfilteredEnvelope(line[j]);
+    if (plan.compress) {
+        dst.row(y)[output] = static_cast<uint8_t>(levelOf(limits, amplitude));
+    } else {
+        dst.row<int>(y)[output] = amplitude;
+    }
+}
+
+constexpr int kCompressPixels = 16;
+
+template <class T, bool Aligned>
+__global__ void __launch_bounds__(kBlockThreads)
+    compress(Tiles tiles, CompressPlan plan, View src, View dst) {
+    constexpr int kBytes = sizeof(T);
+    const auto [y, span] = tiles.ofWarp();
+    const int first = span * kWarp * kCompressPixels;
+    const int* const limits = sharedLimits(plan.curve);
+    awaitEarlierKernels();
+    if (y >= tiles.rows.end) return;
+
+    Words<kCompressPixels * kBytes / 4> in[1];
+    loadRows<Aligned>(in, {src.row(y)}, (first + laneIndex() * kCompressPixels) * kBytes,
+                      src.cols * kBytes);
+    Words<kCompressPixels / 4> levels{};
+#pragma unroll
+    for (int i = 0; i < kCompressPixels; ++i) {
+        levels.put(i, static_cast<uint8_t>(levelOf(limits, in[0].template element<T>(i))));
+    }
+    storeSpan(dst.row(y), first, dst.cols, levels);
+}
+
+template <class T, class Sum>
+void launchEnvelope(const EnvelopePlan& plan, const View* views, Rows rows, CudaStream stream) {
+    const View& dst = views[EnvelopePlan::kDst];
+  withConstant<44, 48, 82, 84, 162>(gTune[10], [&](auto shape) {
+    launchWarps<envelope<T, Sum, shape / 10, shape % 10>>(Tiles(rows, 1, dst.cols, kWarp), stream, plan,
+                                  views[EnvelopePlan::kSrc], dst);
+  });
+}
+
+template <class T>
+void launchCompress(const CompressPlan& plan, const View* views, Rows rows, CudaStream stream) {
+    const View& src = views[CompressPlan::kSrc];
+    withFlag(isAligned(src), [&](auto aligned) {
+        launchWarps<compress<T, aligned>>(Tiles(rows, 1, src.cols, kWarp * kCompressPixels), stream,
+                                          plan, src, views[CompressPlan::kDst]);
+    });
+}
+
+}  // namespace
+
+template <>
+void cudaKernel(const EnvelopePlan& plan, const View* views, Rows rows, CudaStream stream) {
+    if (plan.sample == Sample::Int32) return launchEnvelope<int, int64_t>(plan, views, rows, stream);
+    if (plan.sumBits > 31) return launchEnvelope<int16_t, int64_t>(plan, views, rows, stream);
+    launchEnvelope<int16_t, int>(plan, views, rows, stream);
+}
+
+template <>
+void cudaKernel(const CompressPlan& plan, const View* views, Rows rows, CudaStream stream) {
+    if (plan.sample == Sample::UInt16) launchCompress<uint16_t>(plan, views, rows, stream);
+    if (plan.sample == Sample::Int16) launchCompress<int16_t>(plan, views, rows, stream);
+    if (plan.sample == Sample::Int32) launchCompress<int>(plan, views, rows, stream);
+}
+
+}  // namespace cv::pixelops::detail

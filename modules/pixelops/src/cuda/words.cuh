@@ -1,0 +1,153 @@
+// Moving bytes between rows and registers, in the widest accesses that alignment allows. A warp
+// works on a span of a row, in which each lane has `Count` consecutive words.
+#pragma once
+
+#include "cuda/launch.cuh"
+
+namespace cv::pixelops::detail {
+
+template <int Count>
+struct alignas(Count % 4 == 0 ? 16 : Count % 2 == 0 ? 8 : 4) Words {
+    uint32_t at[Count];
+
+    __device__ uint32_t& operator[](int index) { return at[index]; }
+    __device__ uint32_t operator[](int index) const { return at[index]; }
+
+    //! The four bytes from byte `first` on, as far as there are any.
+    __device__ uint32_t bytesFrom(int first) const {
+        const int word = first / 4;
+        if (first % 4 == 0) return at[word];
+        return __funnelshift_r(at[word], word + 1 < Count ? at[word + 1] : 0, 8 * (first % 4));
+    }
+
+    template <class T>
+    __device__ T element(int index) const {
+        if constexpr (std::is_same_v<T, float>) return __uint_as_float(at[index]);
+        return static_cast<T>(at[index * sizeof(T) / 4] >> (index * sizeof(T) % 4 * 8));
+    }
+
+    //! The element must still be zero.
+    template <class T>
+    __device__ void put(int index, T value) {
+        if constexpr (std::is_same_v<T, float>) {
+            at[index] = __float_as_uint(value);
+        } else {
+            const auto bits = static_cast<std::make_unsigned_t<T>>(value);
+            at[index * sizeof(T) / 4] |= uint32_t{bits} << (index * sizeof(T) % 4 * 8);
+        }
+    }
+};
+
+__device__ __forceinline__ int misalignment(const void* pointer, int unit) {
+    return static_cast<int>(reinterpret_cast<uintptr_t>(pointer)) & (unit - 1);
+}
+
+//! The bytes at any address, from the aligned words that hold them.
+template <int Count>
+__device__ __forceinline__ Words<Count> loadShifted(const uint8_t* bytes) {
+    const int skipped = misalignment(bytes, 4);
+    const auto* const words = reinterpret_cast<const uint32_t*>(bytes - skipped);
+    uint32_t raw[Count + 1];
+#pragma unroll
+    for (int i = 0; i < Count; ++i) raw[i] = words[i];
+    raw[Count] = skipped != 0 ? words[Count] : 0;
+    Words<Count> result;
+#pragma unroll
+    for (int i = 0; i < Count; ++i) result[i] = __funnelshift_r(raw[i], raw[i + 1], 8 * skipped);
+    return result;
+}
+
+constexpr int kNoByte = -1;
+
+struct ZeroOutside {
+    __device__ int operator()(int /*offset*/) const { return kNoByte; }
+};
+
+//! Loads the words at `offset` in each of several rows, with all loads in flight together.
+//! `outside` names the byte that stands in for one outside the row, or kNoByte for a zero.
+template <bool Aligned, int Count, int RowCount, class Outside = ZeroOutside>
+__device__ __forceinline__ void loadRows(Words<Count> (&out)[RowCount],
+                                         const uint8_t* const (&rows)[RowCount], int offset,
+                                         int rowBytes, const Outside& outside = {}) {
+    constexpr int kMargin = Aligned ? 0 : 3;
+    if (offset >= kMargin && offset + 4 * Count + kMargin <= rowBytes) {
+#pragma unroll
+        for (int r = 0; r < RowCount; ++r) {
+            out[r] = Aligned ? *reinterpret_cast<const Words<Count>*>(rows[r] + offset)
+                             : loadShifted<Count>(rows[r] + offset);
+        }
+        return;
+    }
+#pragma unroll
+    for (int r = 0; r < RowCount; ++r) out[r] = {};
+    if (offset >= rowBytes + 16) return;
+#pragma unroll
+    for (int i = 0; i < 4 * Count; ++i) {
+        const int at = offset + i;
+        const int source = at >= 0 && at < rowBytes ? at : outside(at);
+        if (source == kNoByte) continue;
+#pragma unroll
+        for (int r = 0; r < RowCount; ++r) out[r].put(i, rows[r][source]);
+    }
+}
+
+//! `Lanes` adjacent lanes copy `bytes` bytes from aligned shared memory, with 16 to spare, to any
+//! address: whole 16-byte blocks of the destination, and single bytes at its two ends.
+template <int Lanes>
+__device__ __forceinline__ void flush(uint8_t* out, const uint8_t* staged, int bytes) {
+    const int lane = static_cast<int>(threadIdx.x) % Lanes;
+    const int head = v_min(-misalignment(out, 16) & 15, bytes);
+    const int tail = head + ((bytes - head) & ~15);
+    if (head == 0) {
+        for (int at = 16 * lane; at < tail; at += 16 * Lanes) {
+            *reinterpret_cast<uint4*>(out + at) = *reinterpret_cast<const uint4*>(staged + at);
+        }
+    } else {
+        for (int at = head + 16 * lane; at < tail; at += 16 * Lanes) {
+            *reinterpret_cast<Words<4>*>(out + at) = loadShifted<4>(staged + at);
+        }
+        for (int at = lane; at < head; at += Lanes) out[at] = staged[at];
+    }
+    for (int at = tail + lane; at < bytes; at += Lanes) out[at] = staged[at];
+}
+
+//! The whole warp stores its span, which starts at `offset`, as far as the row goes. Lanes store
+//! directly if that fills whole sectors; otherwise the span is rearranged in shared memory.
+template <int Count>
+__device__ __forceinline__ void storeSpan(uint8_t* row, int offset, int rowBytes,
+                                          const Words<Count>& words) {
+    constexpr int kLaneBytes = 4 * Count;
+    uint8_t* const out = row + offset;
+    const int bytes = v_min(rowBytes - offset, kWarp * kLaneBytes);
+    if (16 % kLaneBytes == 0 && (misalignment(out, kLaneBytes) | bytes % kLaneBytes) == 0) {
+        if (laneIndex() * kLaneBytes < bytes) reinterpret_cast<Words<Count>*>(out)[laneIndex()] = words;
+        return;
+    }
+    __shared__ __align__(16) Words<Count> staged[kBlockWarps][kWarp + 4];
+    staged[warpIndex()][laneIndex()] = words;
+    __syncwarp();
+    flush<kWarp>(out, reinterpret_cast<const uint8_t*>(staged[warpIndex()]), bytes);
+    __syncwarp();
+}
+
+//! Byte `Index` of each of four words.
+template <int Index>
+__device__ __forceinline__ uint32_t gatherBytes(uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
+    constexpr int kPair = 0x40 + 0x11 * Index;
+    return __byte_perm(__byte_perm(a, b, kPair), __byte_perm(c, d, kPair), 0x5410);
+}
+
+//! Four numbers as the bytes of a word, saturated to [0, 255].
+__device__ __forceinline__ uint32_t saturateBytes(int a, int b, int c, int d) {
+#if __CUDA_ARCH__ >= 720
+    uint32_t word = 0;
+    asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, 0;" : "=r"(word) : "r"(d), "r"(c));
+    asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %0;" : "+r"(word) : "r"(b), "r"(a));
+    return word;
+#else
+    const auto byte = [](int value) { return clamped(value, 0, 255); };
+    return gatherBytes<0>(byte(a), byte(b), byte(c), byte(d));
+#endif
+}
+
+}  // namespace cv::pixelops::detail

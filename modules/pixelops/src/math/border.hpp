@@ -1,0 +1,30 @@
+// Which pixel stands in for one outside the image.
+#pragma once
+
+#include "math/lanes.hpp"
+
+namespace cv::pixelops::detail {
+
+//! The values are those of cv::BorderTypes, and of BORDER_EXCLUDE.
+enum class Border { Zero = 0, Replicate = 1, Reflect = 2, Wrap = 3, Reflect101 = 4, Exclude = 8 };
+
+constexpr int kNoPixel = -1;
+
+PIXELOPS_INLINE int positiveModulo(int value, int period) {
+    const int rest = value % period;
+    return rest < 0 ? rest + period : rest;
+}
+
+//! The index in [0, size) that supplies `index`, however far out that is, or kNoPixel.
+PIXELOPS_INLINE int borderIndex(int index, int size, Border border) {
+    if (index >= 0 && index < size) return index;
+    if (border == Border::Zero || border == Border::Exclude) return kNoPixel;
+    if (border == Border::Replicate || size == 1) return index < 0 ? 0 : size - 1;
+    if (border == Border::Wrap) return positiveModulo(index, size);
+    const int repeatsEdge = border == Border::Reflect ? 1 : 0;
+    const int period = 2 * (size - 1 + repeatsEdge);
+    const int phase = positiveModulo(index, period);
+    return phase < size ? phase : period - repeatsEdge - phase;
+}
+
+}  // namespace cv::pixelops::detail

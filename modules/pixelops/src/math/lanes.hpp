@@ -1,0 +1,47 @@
+// One spelling for formulas that run in a CUDA thread, a scalar and a SIMD register alike.
+// Scalars take the names of OpenCV's universal intrinsics; cpu/simd.hpp adds the vector side.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// Always inlined, so that the linker can never keep an AVX-512 copy for every caller.
+#ifdef __CUDACC__
+#define PIXELOPS_INLINE __host__ __device__ __forceinline__
+#else
+#define PIXELOPS_INLINE inline __attribute__((always_inline))
+#endif
+
+namespace cv::pixelops::detail {
+
+template <class T>
+struct Lanes {
+    using Element = T;
+    static PIXELOPS_INLINE T all(Element value) { return value; }
+};
+
+//! `value` in every lane of a T.
+template <class T, class Value>
+PIXELOPS_INLINE T splat(Value value) {
+    return Lanes<T>::all(static_cast<typename Lanes<T>::Element>(value));
+}
+
+template <class T>
+PIXELOPS_INLINE T v_select(bool condition, T yes, T no) {
+    return condition ? yes : no;
+}
+
+PIXELOPS_INLINE int v_min(int a, int b) { return b < a ? b : a; }
+PIXELOPS_INLINE int v_max(int a, int b) { return b > a ? b : a; }
+
+template <class T>
+PIXELOPS_INLINE T clamped(T value, T low, T high) {
+    return value < low ? low : value > high ? high : value;
+}
+
+template <class T>
+PIXELOPS_INLINE constexpr T ceilDiv(T value, T divisor) {
+    return (value + divisor - 1) / divisor;
+}
+
+}  // namespace cv::pixelops::detail

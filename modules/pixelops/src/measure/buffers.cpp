@@ -1,0 +1,37 @@
+#include "measure/buffers.hpp"
+
+namespace cv::pixelops::detail {
+
+std::vector<Mat> randomArrays(const Workload& workload, Size size) {
+    RNG random(size.area());
+    std::vector<Mat> arrays(workload.inputs + workload.outputs);
+    for (int i = 0; i < workload.inputs; ++i) {
+        Mat& input = arrays[i];
+        input.create(size, workload.inputType);
+        const int depth = input.depth();
+        const bool isSigned = depth == CV_16S || depth == CV_32S;
+        const double top = depth == CV_8U ? 256 : depth == CV_16U ? 65536 : isSigned ? 32768 : 1;
+        random.fill(input.reshape(1), RNG::UNIFORM, isSigned ? -top : 0, top);
+    }
+    return arrays;
+}
+
+Buffers::Buffers(const std::vector<Mat>& contents, Memory memory) {
+    const auto fill = [&](auto& storage, const auto& copyOf) {
+        storage.reserve(contents.size());
+        for (const Mat& content : contents) {
+            auto& array = storage.emplace_back();
+            if (!content.empty()) array = copyOf(content);
+            arrays_.emplace_back(array);
+        }
+    };
+    if (memory == Memory::Pageable) fill(pageable_, [](const Mat& mat) { return mat.clone(); });
+    if (memory == Memory::Pinned) fill(pinned_, [](const Mat& mat) { return cuda::HostMem(mat); });
+    if (memory == Memory::Device) fill(device_, [](const Mat& mat) { return cuda::GpuMat(mat); });
+}
+
+Mat Buffers::toHost(size_t index) const {
+    return device_.empty() ? arrays_[index].getMat().clone() : Mat(device_[index]);
+}
+
+}  // namespace cv::pixelops::detail

@@ -1,0 +1,23 @@
+// The choice of back end, and the record of it.
+#pragma once
+
+#include <opencv2/core/cuda.hpp>
+
+#include "runtime/job.hpp"
+#include "runtime/profile.hpp"
+
+namespace cv::pixelops::detail {
+
+//! For a job that came through a cv::cuda door, or has device data.
+void runOnGpu(const Job& job, cuda::Stream* stream);
+
+//! For a job with host data alone.
+void runWhereBest(const Job& job);
+
+//! The load of the calling thread's last job.
+const Load& lastLoad();
+
+//! Makes Backend::Auto follow this profile, or none.
+void adoptProfile(std::optional<Profile> profile);
+
+}  // namespace cv::pixelops::detail

@@ -1,0 +1,25 @@
+#include "runtime/machine.hpp"
+
+#include <fstream>
+#include <opencv2/core/utility.hpp>
+
+#include "runtime/tier.hpp"
+
+namespace cv::pixelops::detail {
+
+std::string cpuName() {
+    std::string model = "CPU";
+    std::ifstream info("/proc/cpuinfo");
+    for (std::string line; std::getline(info, line);) {
+        const size_t colon = line.find(": ");
+        // Arm names only the part's number.
+        if (colon != std::string::npos &&
+            (line.rfind("model name", 0) == 0 || line.rfind("CPU part", 0) == 0)) {
+            model = line.substr(colon + 2);
+            break;
+        }
+    }
+    return format("%s, %d cores, %s", model.c_str(), getNumberOfCPUs(), tierName(activeTier()));
+}
+
+}  // namespace cv::pixelops::detail

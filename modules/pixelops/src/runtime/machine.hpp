@@ -1,0 +1,11 @@
+// What the machine is, for profiles and reports.
+#pragma once
+
+#include <string>
+
+namespace cv::pixelops::detail {
+
+//! The model, the cores that this process may use, and the instruction set that kernels run with.
+std::string cpuName();
+
+}  // namespace cv::pixelops::detail

@@ -1,0 +1,88 @@
+#include "runtime/threads.hpp"
+
+#include <omp.h>
+
+#include <algorithm>
+#include <cstring>
+#include <opencv2/core/utility.hpp>
+
+#include "runtime/team.hpp"
+
+namespace cv::pixelops::detail {
+namespace {
+
+//! Handing a thread its share costs a microsecond or two.
+constexpr double kLeastShareNanoseconds = 3000;
+constexpr double kLeastPieceNanoseconds = 8000;
+constexpr int kMostPieces = 8;
+constexpr double kCopyNanosecondsPerByte = 0.05;
+
+//! Calls `body` for ranges that cover the work, and returns the number of threads asked.
+template <class Body>
+int forRows(const Work& work, const Body& body) {
+    const int units = ceilDiv(work.rows, work.rowMultiple);
+    const double repaid = std::min<double>(work.nanoseconds / kLeastShareNanoseconds, units);
+    const int threads = repaid < 2 ? 1 : std::min(allowedThreads(), static_cast<int>(repaid));
+    if (threads > 1) {
+        const double fitting =
+            std::min<double>(work.nanoseconds / kLeastPieceNanoseconds,
+                             work.rows / std::max(work.leastRows, work.rowMultiple));
+        const int pieces = std::clamp(static_cast<int>(fitting) / threads, 1, kMostPieces);
+        const auto runPiece = [&](int piece) {
+            const auto start = [&](int64_t index) {
+                const int64_t unit = index * units / (int64_t{threads} * pieces);
+                return std::min(static_cast<int>(unit) * work.rowMultiple, work.rows);
+            };
+            body(Rows{start(piece), start(piece + 1)});
+        };
+        const auto run = [](const void* context, int piece) {
+            (*static_cast<decltype(&runPiece)>(context))(piece);
+        };
+        if (runOnTeam({run, &runPiece, threads, pieces})) return threads;
+    }
+    body(Rows{0, work.rows});
+    return 1;
+}
+
+void copyPart(const RowCopy& copy, Rows rows) {
+    if (copy.from.step == copy.to.step && static_cast<size_t>(copy.to.step) == copy.rowBytes) {
+        std::memcpy(copy.to.row(rows.begin), copy.from.row(rows.begin),
+                    copy.rowBytes * rows.count());
+        return;
+    }
+    for (int y = rows.begin; y < rows.end; ++y) {
+        std::memcpy(copy.to.row(y), copy.from.row(y), copy.rowBytes);
+    }
+}
+
+}  // namespace
+
+int allowedThreads() {
+    return omp_in_parallel() != 0 ? 1 : std::clamp(getNumThreads(), 1, kMaxThreads);
+}
+
+int runOnCpu(const Job& job, Tier tier) {
+    return forRows(job.work, [&](Rows rows) { job.computeOnCpu(tier, rows); });
+}
+
+void copyRows(const RowCopy* copies, int count) {
+    Work work;
+    for (int i = 0; i < count; ++i) {
+        work.rows = std::max(work.rows, copies[i].rows.count());
+        work.nanoseconds += kCopyNanosecondsPerByte * static_cast<double>(copies[i].rowBytes) *
+                            copies[i].rows.count();
+    }
+    if (work.rows == 0) return;
+    // Each thread takes the same fraction of every copy.
+    forRows(work, [&](Rows part) {
+        for (int i = 0; i < count; ++i) {
+            const Rows all = copies[i].rows;
+            const auto scaled = [&](int64_t row) {
+                return all.begin + static_cast<int>(row * all.count() / work.rows);
+            };
+            copyPart(copies[i], {scaled(part.begin), scaled(part.end)});
+        }
+    });
+}
+
+}  // namespace cv::pixelops::detail

@@ -1,0 +1,2 @@
+#pragma once
+namespace cv::pixelops::detail { extern int gTune[16]; }

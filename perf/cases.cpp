@@ -1,0 +1,88 @@
+#include "cases.hpp"
+
+#include <gtest/gtest.h>
+
+#include "report/tables.hpp"
+#include "runtime/errors.hpp"
+
+namespace cv::pixelops::perf {
+namespace {
+
+// Making random arrays takes longer than most timings, so neighbouring cases share them.
+std::unique_ptr<Bench> sharedBench;
+
+class Case : public testing::Test {
+public:
+    explicit Case(std::function<void()> body) : body_(std::move(body)) {}
+    static void TearDownTestSuite() { sharedBench.reset(); }  // NOLINT(readability-identifier-naming)
+
+private:
+    void TestBody() override { body_(); }
+
+    std::function<void()> body_;
+};
+
+Bench& benchFor(const Workload& workload, Size size, double budget) {
+    static Size sharedSize;
+    if (!sharedBench || size != sharedSize) {
+        sharedBench.reset();
+        sharedBench = std::make_unique<Bench>(workload, size, budget);
+        sharedSize = size;
+    }
+    return *sharedBench;
+}
+
+void record(const Measurement& label, const Timing& timing, const Load& load) {
+    const auto put = [](const char* key, const std::string& value) { Case::RecordProperty(key, value); };
+    // OpenCV's tools want whole ticks, so a tick is a picosecond.
+    put("frequency", "1000000000000");
+    for (const auto& [key, seconds] : {std::pair("min", timing.min), {"median", timing.median}, {"mean", timing.mean},
+                                       {"gmean", timing.gmean}, {"stddev", timing.stddev}}) {
+        put(key, format("%.0f", seconds * 1e12));
+    }
+    put("gstddev", format("%.6f", timing.gstddev));
+    put("samples", text(timing.samples));
+    put("outliers", text(timing.outliers));
+    put("bytesIn", std::to_string(load.bytesIn));
+    put("bytesOut", std::to_string(load.bytesOut));
+
+    put("workload", label.workload);
+    put("mode", label.mode);
+    put("peer", label.peer);
+    put("width", text(label.size.width));
+    put("height", text(label.size.height));
+    put("threads", text(label.threads));
+    put("targetOverPeer", text(label.targetOverPeer));
+    put("targetOverFloor", text(label.targetOverFloor));
+}
+
+void add(const std::string& suite, const std::string& name, const char* parameters,
+         const std::function<void()>& body) {
+    testing::RegisterTest(suite.c_str(), name.c_str(), nullptr, parameters, __FILE__, __LINE__,
+                          [=]() -> Case* { return new Case(body); });
+}
+
+}  // namespace
+
+void addCase(const std::string& suite, const Workload& workload, const Measurement& label,
+             double budget, const std::function<Timing(Bench&)>& measure) {
+    static int number = 0;
+    const std::string who = label.peer.empty() ? "pixelops" : label.peer;
+    const std::string parameters = format("(%s, %d, %s)", text(label.size).c_str(), label.threads, who.c_str());
+    add(suite + "_" + workload.name, label.mode + (label.peer.empty() ? "/" : "_peer/") + text(number++), parameters.c_str(), [=] {
+        Bench& bench = benchFor(workload, label.size, budget);
+        record(label, measure(bench), bench.load());
+    });
+}
+
+void addCase(const std::string& suite, const Workload& workload, Size size, Mode mode, int threads,
+             double budget) {
+    addCase(suite, workload, {workload.name, nameOf(mode), "", size, threads, {}}, budget,
+            [=](Bench& bench) { return bench.time(mode, threads); });
+}
+
+void addStudy(const std::string& suite, const std::string& name, const std::function<void()>& body) {
+    add(suite, name, nullptr, body);
+}
+
+}  // namespace cv::pixelops::perf

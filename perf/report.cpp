@@ -1,0 +1,82 @@
+// Draws the report from the benchmarks' XML.
+#include <cmath>
+#include <iostream>
+#include <pugixml.hpp>
+#include <sstream>
+
+#include "sample.hpp"
+#include "report/chart.hpp"
+#include "report/page.hpp"
+#include "report/tables.hpp"
+
+namespace cv::pixelops::detail {
+namespace {
+
+constexpr const char* kOptions =
+    "{@xml  |<none>| what pixelops_perf --gtest_output=xml:FILE wrote}"
+    "{html  |      | write the page to this file}"
+    "{svg   |      | write the curves alone to this file}"
+    "{only  |      | the workloads to draw there, with commas between (default: all)}";
+
+Measurement measurementOf(const pugi::xml_node& testCase) {
+    const auto property = [&](const char* name) {
+        return testCase.child("properties").find_child_by_attribute("name", name).attribute("value");
+    };
+    Measurement m{property("workload").value(), property("mode").value(), property("peer").value(),
+                  Size(property("width").as_int(), property("height").as_int()), property("threads").as_int(),
+                  {}, property("targetOverPeer").as_double(), property("targetOverFloor").as_double()};
+    m.timing.median = property("median").as_double() / property("frequency").as_double();
+    m.timing.gstddev = property("gstddev").as_double();
+    return m;
+}
+
+Results readResults(const std::string& path) {
+    pugi::xml_document document;
+    if (const pugi::xml_parse_result parsed = document.load_file(path.c_str()); !parsed) {
+        throw std::runtime_error("cannot read " + path + ": " + parsed.description());
+    }
+    const pugi::xml_node root = document.child("testsuites");
+    const auto fact = [&](const char* name) {
+        // GoogleTest moved a run's properties from attributes to elements.
+        const auto element = root.child("properties").find_child_by_attribute("name", name);
+        return element.empty() ? root.attribute(name) : element.attribute("value");
+    };
+    Results results{fact("cpu").value(), fact("gpu").value(), fact("opencv").value(),
+                    fact("contextSeconds").as_double(), {}, {}};
+    for (const pugi::xml_node& suite : root.children("testsuite")) {
+        const bool isCrossover = std::string(suite.attribute("name").value()).rfind("Crossover", 0) == 0;
+        for (const pugi::xml_node& testCase : suite.children("testcase")) {
+            Measurement m = measurementOf(testCase);
+            if (m.workload.empty()) continue;
+            if (!std::isnormal(m.timing.median) || m.timing.median < 0 || m.size.empty()) {
+                throw std::runtime_error(path + ": " + m.workload + " has a case without a time or a size");
+            }
+            (isCrossover ? results.crossover : results.speed).add(std::move(m));
+        }
+    }
+    if (results.speed.all().empty() && results.crossover.all().empty()) {
+        throw std::runtime_error(path + " holds no timings from pixelops_perf");
+    }
+    return results;
+}
+
+void draw(const sample::Options& options) {
+    const Results results = readResults(options.get<std::string>("@xml"));
+    if (options.has("html")) sample::saveBytes(options.get<std::string>("html"), htmlReport(results));
+    if (options.has("svg")) {
+        std::vector<std::string> chosen;
+        std::istringstream names(options.has("only") ? options.get<std::string>("only") : "");
+        for (std::string name; std::getline(names, name, ',');) chosen.push_back(name);
+        sample::saveBytes(options.get<std::string>("svg"),
+                          curvesSvg(results.crossover, chosen.empty() ? results.crossover.workloads() : chosen, 2));
+    }
+    std::cout << textReport(results);
+}
+
+}  // namespace
+}  // namespace cv::pixelops::detail
+
+int main(int argc, char** argv) {
+    return sample::run(argc, argv, "Prints the benchmarks' tables, and draws their page.",
+                       cv::pixelops::detail::kOptions, cv::pixelops::detail::draw);
+}

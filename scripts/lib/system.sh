@@ -1,0 +1,35 @@
+# Messages and system packages, for the scripts that source this file.
+# shellcheck shell=bash
+
+say() { printf '%s\n' "pixelops: $*" >&2; }
+
+fail() {
+    say "$*"
+    exit 1
+}
+
+as_root() {
+    if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+# Installs those of the named Debian or Ubuntu packages that are missing.
+need_packages() {
+    if ! command -v apt-get >/dev/null; then
+        say "no apt here; assuming that the equivalents of these are installed: $*"
+        return
+    fi
+    local package missing=()
+    for package; do
+        [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] ||
+            missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    [ "$(id -u)" -eq 0 ] || command -v sudo >/dev/null ||
+        fail "ask an administrator to run: apt-get install ${missing[*]}"
+    say "installing ${missing[*]}"
+    as_root apt-get update -qq >&2
+    as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+has_nvidia_gpu() { nvidia-smi -L 2>/dev/null | grep -q '^GPU '; }

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.18)
+project(consumer CXX)
+find_package(pixelops 0.1 REQUIRED)
+add_executable(consumer main.cpp)
+target_link_libraries(consumer PRIVATE pixelops::pixelops)

@@ -1,0 +1,107 @@
+// Each vector primitive against scalars. Compiled for every tier, so it leaves GoogleTest, whose
+// inline functions it would compile with that tier's instructions, to primitives_test.cpp.
+#include "cpu/primitives.hpp"
+
+#include "primitives_check.hpp"
+
+namespace cv::pixelops::detail {
+inline namespace PIXELOPS_TIER {
+
+template <class V>
+PIXELOPS_INLINE auto lane(const V& value, int index) {
+    typename Lanes<V>::Element lanes[CV_SIMD_WIDTH];
+    v_store(lanes, value);
+    return lanes[index];
+}
+
+template <class T>
+PIXELOPS_INLINE T scalarAt(const uint8_t* bytes, ptrdiff_t offset) {
+    T value;
+    std::memcpy(&value, bytes + offset, sizeof value);
+    return value;
+}
+
+PIXELOPS_INLINE v_int32 wordsAt(const uint8_t* bytes, ptrdiff_t index) {
+    return as<v_int32>(vx_load(bytes + index * CV_SIMD_WIDTH));
+}
+
+template <int Channels>
+void checkChannels(const uint8_t* bytes, Report report) {
+    const v_int32 offsets = wordsAt(bytes, 1) & splat<v_int32>(1023);
+    v_uint32 first;
+    v_uint32 second;
+    gatherWordPairs<Channels>(bytes, offsets, first, second);
+    uint8_t stored[CV_SIMD_WIDTH + 1] = {};
+    storeLowBytes<Channels>(stored, as<v_uint32>(wordsAt(bytes, 0)));
+    for (int i = 0; i < kWords; ++i) {
+        report("gatherWords", lane(gatherWords(bytes, offsets), i), scalarAt<uint32_t>(bytes, lane(offsets, i)));
+        report("gatherWordPairs", lane(first, i), scalarAt<uint32_t>(bytes, lane(offsets, i)));
+        report("gatherWordPairs", lane(second, i), scalarAt<uint32_t>(bytes, lane(offsets, i) + Channels));
+    }
+    for (int i = 0; i <= CV_SIMD_WIDTH; ++i) {
+        report("storeLowBytes", stored[i], i < kWords * Channels ? bytes[i / Channels * 4 + i % Channels] : 0);
+    }
+    if constexpr (Channels >= 3) {
+        ChannelPairs pairs[4];
+        loadChannelPairs<Channels>(bytes, pairs);
+        for (ptrdiff_t i = 0; i < CV_SIMD_WIDTH; ++i) {
+            const int at = static_cast<int>(i) % kWords * 2;
+            report("loadChannelPairs", lane(pairs[i / kWords].outer, at), bytes[i * Channels]);
+            report("loadChannelPairs", lane(pairs[i / kWords].middle, at), bytes[i * Channels + 1]);
+            report("loadChannelPairs", lane(pairs[i / kWords].outer, at + 1), bytes[i * Channels + 2]);
+        }
+    }
+}
+
+template <int Size>
+void checkLookUp(const uint8_t* bytes, Report report) {
+    int table[256];
+    std::memcpy(table, bytes + 64, sizeof table);
+    const v_int32 index = wordsAt(bytes, 0) & splat<v_int32>(Size - 1);
+    for (int i = 0; i < kWords; ++i) {
+        report("lookUp", lane(lookUp<Size>(table, index), i), table[lane(index, i)]);
+    }
+    if constexpr (Size > 1) checkLookUp<Size / 2>(bytes, report);
+}
+
+template <class T>
+void checkSums(const uint8_t* bytes, Report report) {
+    Register<T> parts[kLanes<T>];
+    int64_t sums[kLanes<T>] = {};
+    for (int i = 0; i < kLanes<T>; ++i) {
+        parts[i] = as<Register<T>>(wordsAt(bytes, i) >> 6);
+        for (int k = 0; k < kLanes<T>; ++k) sums[i] += lane(parts[i], k);
+    }
+    const Register<T> each = sumEach(parts);
+    for (int i = 0; i < kLanes<T>; ++i) report("sumEach", lane(each, i), sums[i]);
+}
+
+}  // namespace PIXELOPS_TIER
+
+template <>
+void checkPrimitives<kTier>(const uint8_t* bytes, Report report) {
+    const v_int32 words[] = {wordsAt(bytes, 0) >> 22, wordsAt(bytes, 1) >> 23, wordsAt(bytes, 2),
+                             wordsAt(bytes, 3) >> 22};
+    const auto a = as<v_int16>(words[2]) >> 1;
+    const auto b = as<v_int16>(wordsAt(bytes, 4));
+    for (int i = 0; i < CV_SIMD_WIDTH; ++i) {
+        report("packBytes", lane(packBytes(words), i), clamped(lane(words[i / kWords], i % kWords), 0, 255));
+        report("separateBytes", lane(separateBytes(vx_load(bytes)), i),
+               bytes[2 * i % CV_SIMD_WIDTH + 2 * i / CV_SIMD_WIDTH]);
+    }
+    for (int i = 0; i < kWords; ++i) {
+        report("shiftInSign", lane(shiftInSign(words[0], words[2]), i), 2 * lane(words[0], i) + (lane(words[2], i) < 0 ? 1 : 0));
+        report("swapWords", lane(as<v_int32>(swapWords(b)), i), lane(as<v_int32>(b), i ^ 1));
+        report("addProducts", lane(addProducts(words[0], a, b), i),
+               lane(words[0], i) + lane(a, 2 * i) * lane(b, 2 * i) + lane(a, 2 * i + 1) * lane(b, 2 * i + 1));
+    }
+    checkChannels<1>(bytes, report);
+    checkChannels<2>(bytes, report);
+    checkChannels<3>(bytes, report);
+    checkChannels<4>(bytes, report);
+    checkLookUp<128>(bytes, report);
+    checkSums<int>(bytes, report);
+    checkSums<int64_t>(bytes, report);
+}
+
+}  // namespace cv::pixelops::detail

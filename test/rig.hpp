@@ -1,0 +1,93 @@
+// Runs an operation in every place and layout, so that a test need only state what is right.
+#pragma once
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <opencv2/pixelops.hpp>
+#include <optional>
+
+#include "measure/bench.hpp"
+
+namespace cv::pixelops::test {
+
+using detail::Arrays;
+using detail::Memory;
+using detail::Runner;
+
+//! Skips the test without a GPU, or fails it if PIXELOPS_REQUIRE_GPU is set. Call it from SetUp().
+void needGpu();
+
+class Gpu : public testing::Test {
+protected:
+    void SetUp() override { needGpu(); }
+};
+
+//! Covers the whole range of an integer type, and [0, 1) of a float type.
+Mat randomMat(Size size, int type, uint64_t seed = 1);
+
+//! All 2^24 triples of bytes, as 4096x4096 CV_8UC3.
+const Mat& allColors();
+
+//! Same size and type, and nowhere further apart than `tolerance`. NaN matches only NaN.
+testing::AssertionResult matches(const Mat& actual, const Mat& expected, double tolerance = 0);
+
+//! From 1x1, through every edge of a register or a warp, to enough for several threads and strips.
+const std::vector<Size>& awkwardSizes();
+
+//! The message of the cv::Exception that `call` throws, or "" if there is none.
+std::string refusalOf(const std::function<void()>& call);
+
+//! A view into a copy of `parent` in some kind of memory. Pageable memory ends at a guard page.
+class Placed {
+public:
+    Placed(const Mat& parent, Rect view, Memory memory);
+    Placed(const Mat& whole, Memory memory) : Placed(whole, Rect(Point(), whole.size()), memory) {}
+
+    _InputOutputArray array();
+    Mat parent() const;
+
+private:
+    std::shared_ptr<void> mapping_;
+    cuda::HostMem pinned_;
+    Mat hostParent_;
+    Mat hostView_;
+    cuda::GpuMat deviceParent_;
+    cuda::GpuMat deviceView_;
+};
+
+struct Place {
+    const char* name;
+    Backend backend;
+    Memory memory;
+    int threads;
+    bool withStream;
+};
+
+void PrintTo(const Place& place, std::ostream* out);  // NOLINT(readability-identifier-naming)
+
+const std::vector<Place>& places();
+
+class Everywhere : public testing::TestWithParam<Place> {
+protected:
+    void SetUp() override;
+
+    //! Runs once in this test's place, and checks that it ran there.
+    static void runOn(const Runner& runner, const Arrays& arrays);
+
+    //! Runs on whole arrays and on unaligned views, checks that both agree with each other and with
+    //! the CPU, and that nothing outside the outputs changed. Returns the outputs.
+    static std::vector<Mat> runAll(const Runner& runner, const std::vector<Mat>& inputs, int outputs,
+                                   double floatTolerance = 0);
+
+    static Mat run(const Runner& runner, const Mat& input) { return runAll(runner, {input}, 1)[0]; }
+};
+
+}  // namespace cv::pixelops::test
+
+//! Declares a suite whose tests run in every place.
+#define PIXELOPS_SUITE(Name)                  \
+    using Name = cv::pixelops::test::Everywhere; \
+    INSTANTIATE_TEST_SUITE_P(, Name, testing::ValuesIn(places()), testing::PrintToStringParamName())
+
+#define EXPECT_REFUSED(call, words) EXPECT_THAT(refusalOf([&] { call; }), testing::HasSubstr(words))
