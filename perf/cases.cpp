@@ -14,7 +14,9 @@ std::unique_ptr<Bench> sharedBench;
 class Case : public testing::Test {
 public:
     explicit Case(std::function<void()> body) : body_(std::move(body)) {}
-    static void TearDownTestSuite() { sharedBench.reset(); }  // NOLINT(readability-identifier-naming)
+    static void TearDownTestSuite() {
+        sharedBench.reset();
+    }  // NOLINT(readability-identifier-naming)
 
 private:
     void TestBody() override { body_(); }
@@ -33,11 +35,16 @@ Bench& benchFor(const Workload& workload, Size size, double budget) {
 }
 
 void record(const Measurement& label, const Timing& timing, const Load& load) {
-    const auto put = [](const char* key, const std::string& value) { Case::RecordProperty(key, value); };
+    const auto put = [](const char* key, const std::string& value) {
+        Case::RecordProperty(key, value);
+    };
     // OpenCV's tools want whole ticks, so a tick is a picosecond.
     put("frequency", "1000000000000");
-    for (const auto& [key, seconds] : {std::pair("min", timing.min), {"median", timing.median}, {"mean", timing.mean},
-                                       {"gmean", timing.gmean}, {"stddev", timing.stddev}}) {
+    for (const auto& [key, seconds] : {std::pair("min", timing.min),
+                                       {"median", timing.median},
+                                       {"mean", timing.mean},
+                                       {"gmean", timing.gmean},
+                                       {"stddev", timing.stddev}}) {
         put(key, format("%.0f", seconds * 1e12));
     }
     put("gstddev", format("%.6f", timing.gstddev));
@@ -68,11 +75,14 @@ void addCase(const std::string& suite, const Workload& workload, const Measureme
              double budget, const std::function<Timing(Bench&)>& measure) {
     static int number = 0;
     const std::string who = label.peer.empty() ? "pixelops" : label.peer;
-    const std::string parameters = format("(%s, %d, %s)", text(label.size).c_str(), label.threads, who.c_str());
-    add(suite + "_" + workload.name, label.mode + (label.peer.empty() ? "/" : "_peer/") + text(number++), parameters.c_str(), [=] {
-        Bench& bench = benchFor(workload, label.size, budget);
-        record(label, measure(bench), bench.load());
-    });
+    const std::string parameters =
+        format("(%s, %d, %s)", text(label.size).c_str(), label.threads, who.c_str());
+    add(suite + "_" + workload.name,
+        label.mode + (label.peer.empty() ? "/" : "_peer/") + text(number++), parameters.c_str(),
+        [=] {
+            Bench& bench = benchFor(workload, label.size, budget);
+            record(label, measure(bench), bench.load());
+        });
 }
 
 void addCase(const std::string& suite, const Workload& workload, Size size, Mode mode, int threads,
@@ -81,7 +91,8 @@ void addCase(const std::string& suite, const Workload& workload, Size size, Mode
             [=](Bench& bench) { return bench.time(mode, threads); });
 }
 
-void addStudy(const std::string& suite, const std::string& name, const std::function<void()>& body) {
+void addStudy(const std::string& suite, const std::string& name,
+              const std::function<void()>& body) {
     add(suite, name, nullptr, body);
 }
 

@@ -1,4 +1,5 @@
-// The operations that OpenCV lacks, as chains of its calls. `Side` makes each call on the CPU or GPU.
+// The operations that OpenCV lacks, as chains of its calls. `Side` makes each call on the CPU or
+// GPU.
 #pragma once
 
 #include <array>
@@ -11,7 +12,8 @@ namespace cv::pixelops::perf {
 //! 6 - q elsewhere. That spares the chain masked calls, which are slow on noise.
 template <class Side>
 Runner threeStepChain(Size /*size*/) {
-    return [t = std::array<typename Side::Matrix, 7>()](const Arrays& a, cuda::Stream* stream) mutable {
+    return [t = std::array<typename Side::Matrix, 7>()](const Arrays& a,
+                                                        cuda::Stream* stream) mutable {
         const Side side{stream};
         auto& [high, low, part, other, isLate, sum, floats] = t;
         side.max(a[0], a[1], high);
@@ -54,8 +56,9 @@ Runner compressionChain(Size /*size*/) {
 template <class Side>
 std::function<Runner(Size)> envelopeChain(int step, bool compress) {
     return [=](Size size) -> Runner {
-        return [=, lowPass = Side::rowFilter(referenceKernel()), t = std::array<typename Side::Matrix, 3>()](
-                   const Arrays& a, cuda::Stream* stream) mutable {
+        return [=, lowPass = Side::rowFilter(referenceKernel()),
+                t = std::array<typename Side::Matrix, 3>()](const Arrays& a,
+                                                            cuda::Stream* stream) mutable {
             const Side side{stream};
             auto& [rectified, smooth, kept] = t;
             side.convert(Side::matrix(a[0]), rectified, CV_32F, 1, 0);

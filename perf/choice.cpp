@@ -33,7 +33,8 @@ void studyMissRate(double budget) {
     int misses = 0;
     int gpuWins = 0;
     for (int i = 0; i < kShapes; ++i) {
-        const Workload& workload = contests[random.uniform(0, static_cast<int>(contests.size()))].workload;
+        const Workload& workload =
+            contests[random.uniform(0, static_cast<int>(contests.size()))].workload;
         const double height = std::exp(random.uniform(std::log(100.0), std::log(2400.0)));
         const Size size(2 * cvRound(height * random.uniform(0.5, 1.0)), 2 * cvRound(height / 2));
         const int threads = cvRound(std::exp(random.uniform(0.0, std::log(getNumberOfCPUs()))));
@@ -42,16 +43,20 @@ void studyMissRate(double budget) {
         for (const Memory memory : {Memory::Pinned, Memory::Pageable}) {
             const Mode mode = memory == Memory::Pinned ? Mode::Pinned : Mode::Pageable;
             const double gpu = bench.time(mode, threads).median;
-            const double chosen = choiceFor(workload, size, memory, threads) == Backend::CPU ? cpu : gpu;
+            const double chosen =
+                choiceFor(workload, size, memory, threads) == Backend::CPU ? cpu : gpu;
             gpuWins += gpu < cpu ? 1 : 0;
             if (chosen <= 1.1 * std::min(cpu, gpu)) continue;
             report(format("miss%d", ++misses),
-                   format("%s %s, %s, %d threads: CPU %s, GPU %s; predicted %s and %s", workload.name.c_str(),
-                          text(size).c_str(), nameOf(mode), threads, duration(cpu).c_str(), duration(gpu).c_str(),
-                          duration(lastDecision().cpuSeconds).c_str(), duration(lastDecision().gpuSeconds).c_str()));
+                   format("%s %s, %s, %d threads: CPU %s, GPU %s; predicted %s and %s",
+                          workload.name.c_str(), text(size).c_str(), nameOf(mode), threads,
+                          duration(cpu).c_str(), duration(gpu).c_str(),
+                          duration(lastDecision().cpuSeconds).c_str(),
+                          duration(lastDecision().gpuSeconds).c_str()));
         }
     }
-    report("misses", format("%d of %d cases lost over 10%%; the GPU was faster in %d", misses, 2 * kShapes, gpuWins));
+    report("misses", format("%d of %d cases lost over 10%%; the GPU was faster in %d", misses,
+                            2 * kShapes, gpuWins));
 }
 
 void studySmallCalls(double budget) {
@@ -63,8 +68,8 @@ void studySmallCalls(double budget) {
         };
         const double direct = timeUnder(Backend::CPU);
         const double deciding = timeUnder(Backend::Auto) - direct;
-        report(workload.name, format("32x32 takes %.2f us, and deciding %.2f us more (%s)", direct * 1e6,
-                                     deciding * 1e6, lastDecision().reason));
+        report(workload.name, format("32x32 takes %.2f us, and deciding %.2f us more (%s)",
+                                     direct * 1e6, deciding * 1e6, lastDecision().reason));
     }
 }
 

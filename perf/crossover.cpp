@@ -16,12 +16,15 @@ void addCrossoverCases(const Settings& settings) {
             }
             // Peers are slow, and at 8K they would take most of the time.
             if (!contest.peers.empty() && size.width <= 3840) {
-                addPeerCase("Crossover", contest.workload, contest.peers[0], size, getNumberOfCPUs(), settings.budget);
+                addPeerCase("Crossover", contest.workload, contest.peers[0], size,
+                            getNumberOfCPUs(), settings.budget);
             }
             if (!settings.hasGpu) continue;
-            for (const Mode mode : {Mode::Resident, Mode::Pinned, Mode::Streamed, Mode::Chained}) add(mode, 1);
+            for (const Mode mode : {Mode::Resident, Mode::Pinned, Mode::Streamed, Mode::Chained})
+                add(mode, 1);
             if (size.height % 1080 != 0) continue;
-            for (const Mode mode : {Mode::ByHand, Mode::Upload, Mode::Download, Mode::Duplex}) add(mode, 1);
+            for (const Mode mode : {Mode::ByHand, Mode::Upload, Mode::Download, Mode::Duplex})
+                add(mode, 1);
         }
     }
 }

@@ -37,8 +37,8 @@ private:
         for (int i = 0; verbose_ && i < result.test_property_count(); ++i) {
             const testing::TestProperty& property = result.GetTestProperty(i);
             if (property.key() != std::string("median")) continue;
-            std::cout << format("%s.%s %s %.2f us\n", test.test_suite_name(), test.name(), test.value_param(),
-                                std::stod(property.value()) / 1e6);
+            std::cout << format("%s.%s %s %.2f us\n", test.test_suite_name(), test.name(),
+                                test.value_param(), std::stod(property.value()) / 1e6);
         }
     }
 
@@ -62,7 +62,9 @@ int run(int argc, char** argv) {
     testing::GTEST_FLAG(filter) = "Speed_*:Crossover_*";
     testing::InitGoogleTest(&argc, argv);
     CommandLineParser options(argc, argv, kOptions);
-    options.about("Suites for --gtest_filter: Speed_*, Crossover_* (these two by default), Matrix_*, Choice.*");
+    options.about(
+        "Suites for --gtest_filter: Speed_*, Crossover_* (these two by default), Matrix_*, "
+        "Choice.*");
     const Settings settings{options.get<double>("budget"), options.get<int>("widest"),
                             cuda::getCudaEnabledDeviceCount() > 0};
     if (options.has("help") || !options.check()) {
@@ -88,4 +90,6 @@ int run(int argc, char** argv) {
 }  // namespace
 }  // namespace cv::pixelops::perf
 
-int main(int argc, char** argv) { return cv::pixelops::perf::run(argc, argv); }
+int main(int argc, char** argv) {
+    return cv::pixelops::perf::run(argc, argv);
+}

@@ -17,7 +17,9 @@ struct Side {
     static Mat matrix(InputArray array) { return array.getMat(); }
     static void max(InputArray a, InputArray b, OutputArray out) { cv::max(a, b, out); }
     static void min(InputArray a, InputArray b, OutputArray out) { cv::min(a, b, out); }
-    static void addToFloats(InputArray a, InputArray b, OutputArray out) { add(a, b, out, noArray(), CV_32F); }
+    static void addToFloats(InputArray a, InputArray b, OutputArray out) {
+        add(a, b, out, noArray(), CV_32F);
+    }
     static void divide(InputArray a, InputArray b, OutputArray out) { cv::divide(a, b, out); }
     static void less(InputArray a, InputArray b, OutputArray out) { compare(a, b, out, CMP_LT); }
     static void abs(InputArray a, OutputArray out) { cv::absdiff(a, 0, out); }
@@ -26,9 +28,13 @@ struct Side {
     static void convert(const Mat& a, OutputArray out, int depth, double scale, double offset) {
         a.convertTo(out, depth, scale, offset);
     }
-    static void decimate(InputArray a, OutputArray out, Size size) { resize(a, out, size, 0, 0, INTER_NEAREST); }
+    static void decimate(InputArray a, OutputArray out, Size size) {
+        resize(a, out, size, 0, 0, INTER_NEAREST);
+    }
     static auto rowFilter(const Mat& kernel) {
-        return [=](InputArray a, OutputArray out, cuda::Stream* /*stream*/) { filter2D(a, out, -1, kernel); };
+        return [=](InputArray a, OutputArray out, cuda::Stream* /*stream*/) {
+            filter2D(a, out, -1, kernel);
+        };
     }
 };
 
@@ -41,15 +47,17 @@ Peer ready(const std::string& name, const std::function<void(const Arrays&)>& ru
 Peers panorama(int interpolation) {
     const auto warp = [=](const Arrays& a) {
         const int radius = a[0].rows() / 2;
-        cv::warpPolar(a[0], a[1], Size(radius, cvFloor(CV_2PI * radius)), Point(a[0].cols() / 2, radius),
-                      radius, interpolation | WARP_FILL_OUTLIERS);
+        cv::warpPolar(a[0], a[1], Size(radius, cvFloor(CV_2PI * radius)),
+                      Point(a[0].cols() / 2, radius), radius, interpolation | WARP_FILL_OUTLIERS);
     };
     const auto withMaps = [=](Size size) -> Runner {
         const auto [xs, ys] = panoramaMaps(size);
         Mat whole;
         Mat fractions;
         convertMaps(xs, ys, whole, fractions, CV_16SC2, interpolation == INTER_NEAREST);
-        return [=](const Arrays& a, cuda::Stream* /*stream*/) { remap(a[0], a[1], whole, fractions, interpolation); };
+        return [=](const Arrays& a, cuda::Stream* /*stream*/) {
+            remap(a[0], a[1], whole, fractions, interpolation);
+        };
     };
     return {ready("cv::warpPolar", warp), {"cv::remap", Mode::Cpu, withMaps}};
 }
@@ -74,10 +82,16 @@ Peers conversion(int code) {
     return peers;
 }
 
-Peers threeStep() { return {{"cv:: chain", Mode::Cpu, threeStepChain<Side>}}; }
+Peers threeStep() {
+    return {{"cv:: chain", Mode::Cpu, threeStepChain<Side>}};
+}
 
-Peers envelope(int step, bool compress) { return {{"cv:: chain", Mode::Cpu, envelopeChain<Side>(step, compress)}}; }
+Peers envelope(int step, bool compress) {
+    return {{"cv:: chain", Mode::Cpu, envelopeChain<Side>(step, compress)}};
+}
 
-Peers compression() { return {{"cv:: chain", Mode::Cpu, compressionChain<Side>}}; }
+Peers compression() {
+    return {{"cv:: chain", Mode::Cpu, compressionChain<Side>}};
+}
 
 }  // namespace cv::pixelops::perf::cpu_peers

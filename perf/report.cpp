@@ -4,10 +4,10 @@
 #include <pugixml.hpp>
 #include <sstream>
 
-#include "sample.hpp"
 #include "report/chart.hpp"
 #include "report/page.hpp"
 #include "report/tables.hpp"
+#include "sample.hpp"
 
 namespace cv::pixelops::detail {
 namespace {
@@ -20,11 +20,18 @@ constexpr const char* kOptions =
 
 Measurement measurementOf(const pugi::xml_node& testCase) {
     const auto property = [&](const char* name) {
-        return testCase.child("properties").find_child_by_attribute("name", name).attribute("value");
+        return testCase.child("properties")
+            .find_child_by_attribute("name", name)
+            .attribute("value");
     };
-    Measurement m{property("workload").value(), property("mode").value(), property("peer").value(),
-                  Size(property("width").as_int(), property("height").as_int()), property("threads").as_int(),
-                  {}, property("targetOverPeer").as_double(), property("targetOverFloor").as_double()};
+    Measurement m{property("workload").value(),
+                  property("mode").value(),
+                  property("peer").value(),
+                  Size(property("width").as_int(), property("height").as_int()),
+                  property("threads").as_int(),
+                  {},
+                  property("targetOverPeer").as_double(),
+                  property("targetOverFloor").as_double()};
     m.timing.median = property("median").as_double() / property("frequency").as_double();
     m.timing.gstddev = property("gstddev").as_double();
     return m;
@@ -41,15 +48,21 @@ Results readResults(const std::string& path) {
         const auto element = root.child("properties").find_child_by_attribute("name", name);
         return element.empty() ? root.attribute(name) : element.attribute("value");
     };
-    Results results{fact("cpu").value(), fact("gpu").value(), fact("opencv").value(),
-                    fact("contextSeconds").as_double(), {}, {}};
+    Results results{fact("cpu").value(),
+                    fact("gpu").value(),
+                    fact("opencv").value(),
+                    fact("contextSeconds").as_double(),
+                    {},
+                    {}};
     for (const pugi::xml_node& suite : root.children("testsuite")) {
-        const bool isCrossover = std::string(suite.attribute("name").value()).rfind("Crossover", 0) == 0;
+        const bool isCrossover =
+            std::string(suite.attribute("name").value()).rfind("Crossover", 0) == 0;
         for (const pugi::xml_node& testCase : suite.children("testcase")) {
             Measurement m = measurementOf(testCase);
             if (m.workload.empty()) continue;
             if (!std::isnormal(m.timing.median) || m.timing.median < 0 || m.size.empty()) {
-                throw std::runtime_error(path + ": " + m.workload + " has a case without a time or a size");
+                throw std::runtime_error(path + ": " + m.workload +
+                                         " has a case without a time or a size");
             }
             (isCrossover ? results.crossover : results.speed).add(std::move(m));
         }
@@ -62,13 +75,15 @@ Results readResults(const std::string& path) {
 
 void draw(const sample::Options& options) {
     const Results results = readResults(options.get<std::string>("@xml"));
-    if (options.has("html")) sample::saveBytes(options.get<std::string>("html"), htmlReport(results));
+    if (options.has("html"))
+        sample::saveBytes(options.get<std::string>("html"), htmlReport(results));
     if (options.has("svg")) {
         std::vector<std::string> chosen;
         std::istringstream names(options.has("only") ? options.get<std::string>("only") : "");
         for (std::string name; std::getline(names, name, ',');) chosen.push_back(name);
         sample::saveBytes(options.get<std::string>("svg"),
-                          curvesSvg(results.crossover, chosen.empty() ? results.crossover.workloads() : chosen, 2));
+                          curvesSvg(results.crossover,
+                                    chosen.empty() ? results.crossover.workloads() : chosen, 2));
     }
     std::cout << textReport(results);
 }

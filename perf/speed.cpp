@@ -7,9 +7,11 @@ namespace {
 void addRow(const std::string& suite, const Contest& contest, Mode mode, Size size, int threads,
             Target target, double budget) {
     const Workload& workload = contest.workload;
-    addCase(suite, workload, {workload.name, nameOf(mode), "", size, threads, {}, target.overPeer, target.overFloor},
+    addCase(suite, workload,
+            {workload.name, nameOf(mode), "", size, threads, {}, target.overPeer, target.overFloor},
             budget, [=](Bench& bench) { return bench.time(mode, threads); });
-    addCase(suite, workload, size, mode == Mode::Cpu ? Mode::CpuFloor : Mode::KernelFloor, threads, budget);
+    addCase(suite, workload, size, mode == Mode::Cpu ? Mode::CpuFloor : Mode::KernelFloor, threads,
+            budget);
     for (const Peer& peer : contest.peers) {
         if (peer.mode == mode) addPeerCase(suite, workload, peer, size, threads, budget);
     }
@@ -20,9 +22,11 @@ void addContest(const std::string& suite, const Contest& contest, const Settings
     const int cores = getNumberOfCPUs();
     addRow(suite, contest, Mode::Cpu, contest.cpuSize, 1, contest.oneThread, budget);
     if (cores > 1) {
-        addRow(suite, contest, Mode::Cpu, contest.cpuSize, cores, cores == 16 ? contest.sixteenThreads : Target(), budget);
+        addRow(suite, contest, Mode::Cpu, contest.cpuSize, cores,
+               cores == 16 ? contest.sixteenThreads : Target(), budget);
     }
-    if (settings.hasGpu) addRow(suite, contest, Mode::Kernel, contest.gpuSize, 1, contest.gpu, budget);
+    if (settings.hasGpu)
+        addRow(suite, contest, Mode::Kernel, contest.gpuSize, 1, contest.gpu, budget);
 }
 
 }  // namespace

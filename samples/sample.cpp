@@ -23,11 +23,13 @@ void refuseUnknown(int argc, char** argv, const std::string& keys) {
     for (std::sregex_iterator match(keys.begin(), keys.end(), key), end; match != end; ++match) {
         names.insert(names.end(), {(*match)[1], (*match)[2]});
     }
-    auto places = std::count_if(names.begin(), names.end(), [](const auto& name) { return name[0] == '@'; });
+    auto places =
+        std::count_if(names.begin(), names.end(), [](const auto& name) { return name[0] == '@'; });
     for (const std::string& argument : std::vector<std::string>(argv + 1, argv + argc)) {
         if (argument.size() < 2 || argument[0] != '-') {
             if (--places >= 0) continue;
-            throw std::runtime_error("'" + argument + "' is one argument too many; options are written --name=value");
+            throw std::runtime_error(
+                "'" + argument + "' is one argument too many; options are written --name=value");
         }
         const size_t start = argument[1] == '-' ? 2 : 1;
         const std::string name = argument.substr(start, argument.find('=') - start);
@@ -85,7 +87,8 @@ int run(int argc, char** argv, const std::string& about, const std::string& keys
         std::optional<cv::pixelops::BackendScope> scope;
         if (keys.find(kBackendOption) != std::string::npos && options.has("backend")) {
             scope.emplace(options.choice<Backend>(
-                "backend", {{"auto", Backend::Auto}, {"cpu", Backend::CPU}, {"cuda", Backend::CUDA}}));
+                "backend",
+                {{"auto", Backend::Auto}, {"cpu", Backend::CPU}, {"cuda", Backend::CUDA}}));
         }
         body(options);
         return 0;
@@ -100,7 +103,8 @@ int run(int argc, char** argv, const std::string& about, const std::string& keys
 }
 
 cv::Mat loadImage(const std::string& path, int flags) {
-    if (!std::ifstream(path)) throw std::runtime_error("cannot open " + path + ": " + std::strerror(errno));
+    if (!std::ifstream(path))
+        throw std::runtime_error("cannot open " + path + ": " + std::strerror(errno));
     const QuietErrors quiet;
     cv::Mat image = cv::imread(path, flags);
     if (image.empty()) throw std::runtime_error(path + " is not a picture that OpenCV can read");
@@ -122,7 +126,8 @@ void saveBytes(const std::string& path, std::string_view bytes) {
     // A pipe or a device is written to, never replaced; and a link keeps pointing at its file.
     const bool isSpecial = fs::exists(path) && !fs::is_regular_file(path);
     const fs::path target = isSpecial ? fs::path(path) : fs::weakly_canonical(path);
-    const std::string written = isSpecial ? path : target.string() + "." + std::to_string(getpid()) + ".part";
+    const std::string written =
+        isSpecial ? path : target.string() + "." + std::to_string(getpid()) + ".part";
     std::ofstream file(written, std::ios::binary);
     file << bytes;
     file.close();

@@ -1,4 +1,5 @@
-// What the samples share: options, errors in one line, and files that are written whole or not at all.
+// What the samples share: options, errors in one line, and files that are written whole or not at
+// all.
 #pragma once
 
 #include <functional>
@@ -22,7 +23,8 @@ public:
     template <class T>
     T get(const std::string& name) const {
         const auto text = parser_.get<std::string>(name);
-        if (!parser_.check() || text.empty()) throw std::runtime_error(shown(name) + " is missing; see --help");
+        if (!parser_.check() || text.empty())
+            throw std::runtime_error(shown(name) + " is missing; see --help");
         if constexpr (std::is_same_v<T, std::string>) {
             return text;
         } else {

@@ -49,10 +49,12 @@ TEST_P(EveryOperation, WritesOverPartOfItsInputAsIfApart) {
         const auto blurWithin = [&](const Arrays& a, cuda::Stream* stream) {
             if (a[0].isGpuMat()) {
                 const cuda::GpuMat image = a[0].getGpuMat();
-                PIXELOPS_CALL(blur, image(from), image(from + shift), Size(3, 3), Point(-1, -1), BORDER_DEFAULT);
+                PIXELOPS_CALL(blur, image(from), image(from + shift), Size(3, 3), Point(-1, -1),
+                              BORDER_DEFAULT);
             } else {
                 const Mat image = a[0].getMat();
-                PIXELOPS_CALL(blur, image(from), image(from + shift), Size(3, 3), Point(-1, -1), BORDER_DEFAULT);
+                PIXELOPS_CALL(blur, image(from), image(from + shift), Size(3, 3), Point(-1, -1),
+                              BORDER_DEFAULT);
             }
         };
         runOn(blurWithin, {whole.array()});
@@ -63,12 +65,14 @@ TEST_P(EveryOperation, WritesOverPartOfItsInputAsIfApart) {
 TEST(Outputs, ThatOverlapAreRefusedUntouched) {
     const Mat frame = randomMat({8, 4}, CV_8U);
     Mat phase;
-    EXPECT_REFUSED(pixelops::threeStepRatio(frame, frame, frame, phase, phase), "sector is in the memory of phase");
+    EXPECT_REFUSED(pixelops::threeStepRatio(frame, frame, frame, phase, phase),
+                   "sector is in the memory of phase");
 
     Mat bytes(4, 32, CV_8U, Scalar(9));
     const Mat sorted(4, 8, CV_8UC3, bytes.data + 7, bytes.step);
-    EXPECT_REFUSED(pixelops::threeStepRatio(frame, frame, frame, phase, bytes.colRange(0, 8), sorted),
-                   "sorted is in the memory of sector");
+    EXPECT_REFUSED(
+        pixelops::threeStepRatio(frame, frame, frame, phase, bytes.colRange(0, 8), sorted),
+        "sorted is in the memory of sector");
     EXPECT_TRUE(phase.empty());
     EXPECT_EQ(countNonZero(bytes != 9), 0);
 
@@ -82,7 +86,8 @@ TEST(Outputs, OfAFixedShapeAreRefusedByName) {
     Mat_<float> floats;
     const Mat small(2, 2, CV_8U);
     std::vector<uint8_t> list;
-    EXPECT_REFUSED(pixelops::blur(src, floats, {3, 3}), "dst is fixed to CV_32FC1; it must be CV_8UC1");
+    EXPECT_REFUSED(pixelops::blur(src, floats, {3, 3}),
+                   "dst is fixed to CV_32FC1; it must be CV_8UC1");
     EXPECT_REFUSED(pixelops::blur(src, small, {3, 3}), "dst is fixed to 2x2; it must be 8x4");
     EXPECT_REFUSED(pixelops::blur(src, list, {3, 3}), "dst is a std::vector");
 }
@@ -91,9 +96,11 @@ TEST(Inputs, ThatAreNoImageAreRefusedByName) {
     Mat dst;
     uint8_t byte = 0;
     EXPECT_REFUSED(pixelops::blur(Mat(), dst, {3, 3}), "src is empty");
-    EXPECT_REFUSED(pixelops::blur(Mat(std::vector{2, 2, 2}, CV_8U), dst, {3, 3}), "src is 3-dimensional");
+    EXPECT_REFUSED(pixelops::blur(Mat(std::vector{2, 2, 2}, CV_8U), dst, {3, 3}),
+                   "src is 3-dimensional");
     EXPECT_REFUSED(pixelops::blur(std::vector<Mat>(2), dst, {3, 3}), "src is a list of arrays");
-    EXPECT_REFUSED(pixelops::blur(Mat(1, (1 << 24) + 1, CV_8U, &byte), dst, {3, 3}), "at most 16777216 a side");
+    EXPECT_REFUSED(pixelops::blur(Mat(1, (1 << 24) + 1, CV_8U, &byte), dst, {3, 3}),
+                   "at most 16777216 a side");
 }
 
 TEST(Arrays, MayBeExpressionsVectorsOrUMats) {

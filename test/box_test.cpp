@@ -73,7 +73,8 @@ TEST_P(Blur, RoundsEverySumHalfUp) {
     Mat_<uint8_t> ramp(255 * 9 + 3, 96);
     for (int y = 0; y < ramp.rows; ++y) {
         for (int x = 0; x < ramp.cols; ++x) {
-            ramp(y, x) = saturate_cast<uint8_t>((y + x % 3 * 3 - 2) / 9 + (x >= 48 && x % 3 == 0 ? y % 2 : 0));
+            ramp(y, x) = saturate_cast<uint8_t>((y + x % 3 * 3 - 2) / 9 +
+                                                (x >= 48 && x % 3 == 0 ? y % 2 : 0));
         }
     }
     EXPECT_TRUE(matches(run(mean({1, 1}, BORDER_EXCLUDE | BORDER_ISOLATED), ramp),
@@ -94,7 +95,8 @@ TEST(BlurArguments, AreRefusedByName) {
     Mat dst;
     EXPECT_REFUSED(pixelops::blur(src, dst, {5, 5}), "ksize is 5x5; it must be 3x3");
     EXPECT_REFUSED(pixelops::blur(src, dst, {3, 3}, {3, 0}), "anchor is (3, 0)");
-    EXPECT_REFUSED(pixelops::blur(src, dst, {3, 3}, {-1, -1}, BORDER_TRANSPARENT), "borderType is 5");
+    EXPECT_REFUSED(pixelops::blur(src, dst, {3, 3}, {-1, -1}, BORDER_TRANSPARENT),
+                   "borderType is 5");
     EXPECT_REFUSED(pixelops::blur(Mat(4, 4, CV_32FC1), dst, {3, 3}), "src is CV_32FC1");
     EXPECT_TRUE(dst.empty());
 }

@@ -97,13 +97,15 @@ TEST_F(Choice, FollowsTheEnvironment) {
         std::exit(0);
     };
     EXPECT_EXIT(reasonWith("CPU"), testing::ExitedWithCode(0), "PIXELOPS_BACKEND asks for it");
-    EXPECT_EXIT(reasonWith("gpu"), testing::ExitedWithCode(0), "is 'gpu'; it must be auto, cpu or cuda");
+    EXPECT_EXIT(reasonWith("gpu"), testing::ExitedWithCode(0),
+                "is 'gpu'; it must be auto, cpu or cuda");
 }
 
 TEST_F(Choice, PredictsBetweenAndBeyondTheMeasurements) {
     const Profile profile = detail::readProfile(saved(kVersion1));
     const auto predict = [&](size_t bytes, double intensity, int threads) {
-        return profile.predict({"blur", bytes, 0, intensity * static_cast<double>(bytes)}, threads).value();
+        return profile.predict({"blur", bytes, 0, intensity * static_cast<double>(bytes)}, threads)
+            .value();
     };
     EXPECT_NEAR(predict(501000, 0.035, 1).cpu, 51e-6, 1e-12);
     EXPECT_NEAR(predict(1001000, 0.035, 2).cpu, 51e-6, 1e-12);
@@ -120,7 +122,8 @@ TEST_F(Choice, AProfileSurvivesSavingAndAFailedSave) {
     const fs::path path = folder() / "new" / "copy.yml";
     detail::writeProfile(profile, path);
     const Profile copy = detail::readProfile(path);
-    EXPECT_EQ(std::tie(copy.cpu, copy.gpu, copy.threads), std::tie(profile.cpu, profile.gpu, profile.threads));
+    EXPECT_EQ(std::tie(copy.cpu, copy.gpu, copy.threads),
+              std::tie(profile.cpu, profile.gpu, profile.threads));
     const auto fields = [](const detail::Curves& c) {
         return std::tie(c.operation, c.intensity, c.bytes, c.resident, c.pinned, c.cpu, c.pageable);
     };
@@ -136,10 +139,15 @@ TEST_F(Choice, IgnoresADamagedOrForeignProfileInOneLine) {
     const auto edited = [&](const std::string& from, const std::string& to) {
         return std::string(whole).replace(whole.find(from), from.size(), to);
     };
-    std::vector<std::string> texts{kVersion1, "\x7f\x01 not a profile", edited("version: 1", "version: 2"),
-                                   edited("2.0e-05", "-1"), edited("2.0e-05", ".nan"),
-                                   edited("[ 1, 4 ]", "[ 4, 1 ]"), edited("1000., ", "")};
-    for (size_t length = 0; length < whole.size() - 2; length += 7) texts.push_back(whole.substr(0, length));
+    std::vector<std::string> texts{kVersion1,
+                                   "\x7f\x01 not a profile",
+                                   edited("version: 1", "version: 2"),
+                                   edited("2.0e-05", "-1"),
+                                   edited("2.0e-05", ".nan"),
+                                   edited("[ 1, 4 ]", "[ 4, 1 ]"),
+                                   edited("1000., ", "")};
+    for (size_t length = 0; length < whole.size() - 2; length += 7)
+        texts.push_back(whole.substr(0, length));
     for (const std::string& text : texts) {
         ASSERT_TRUE(loadProfile(saved(whole)));
         testing::internal::CaptureStderr();

@@ -55,7 +55,8 @@ TEST_P(ThreeStepRatio, FollowsTheDefinitionForAllTriplesOfBytes) {
     split(allColors(), frames);
     for (int top = 0; top < frames[0].rows; top += 512) {
         const Range rows(top, top + 512);
-        const std::vector part{frames[0].rowRange(rows), frames[1].rowRange(rows), frames[2].rowRange(rows)};
+        const std::vector part{frames[0].rowRange(rows), frames[1].rowRange(rows),
+                               frames[2].rowRange(rows)};
         expectTheDefinition(part, runAll(allOutputs, part, 3, kPhaseBound));
     }
 }
@@ -68,9 +69,12 @@ TEST_P(ThreeStepRatio, BreaksTiesAlikeAtEveryDepth) {
         digits.convertTo(frame, depth, scale, offset);
         return frame;
     };
-    for (const auto& [depth, scale, offset] :
-         {std::tuple(CV_16U, 32767.0, 1.0), {CV_32F, 1.0, -1.0}, {CV_32F, 1e38, 0.0}, {CV_32F, 1e-42, 0.0}}) {
-        const std::vector frames{orderings(1, depth, scale, offset), orderings(3, depth, scale, offset),
+    for (const auto& [depth, scale, offset] : {std::tuple(CV_16U, 32767.0, 1.0),
+                                               {CV_32F, 1.0, -1.0},
+                                               {CV_32F, 1e38, 0.0},
+                                               {CV_32F, 1e-42, 0.0}}) {
+        const std::vector frames{orderings(1, depth, scale, offset),
+                                 orderings(3, depth, scale, offset),
                                  orderings(9, depth, scale, offset)};
         expectTheDefinition(frames, runAll(allOutputs, frames, 3, kPhaseBound));
     }
@@ -87,7 +91,8 @@ TEST_P(ThreeStepRatio, GivesNoPhaseWhereAnyFrameIsNaN) {
 
 TEST_P(ThreeStepRatio, GivesEachOptionalOutputAlone) {
     const Size size(131, 7);
-    const std::vector frames{randomMat(size, CV_16U, 1), randomMat(size, CV_16U, 2), randomMat(size, CV_16U, 3)};
+    const std::vector frames{randomMat(size, CV_16U, 1), randomMat(size, CV_16U, 2),
+                             randomMat(size, CV_16U, 3)};
     const auto withSector = [](const Arrays& a, cuda::Stream* stream) {
         PIXELOPS_CALL(threeStepRatio, a[0], a[1], a[2], a[3], a[4], noArray());
     };
@@ -102,7 +107,8 @@ TEST_P(ThreeStepRatio, GivesEachOptionalOutputAlone) {
 TEST(ThreeStepRatioArguments, AreRefusedByName) {
     const Mat frame(4, 4, CV_8UC1, Scalar(1));
     Mat phase;
-    EXPECT_REFUSED(pixelops::threeStepRatio(Mat(4, 4, CV_8UC3), frame, frame, phase), "i1 is CV_8UC3");
+    EXPECT_REFUSED(pixelops::threeStepRatio(Mat(4, 4, CV_8UC3), frame, frame, phase),
+                   "i1 is CV_8UC3");
     EXPECT_REFUSED(pixelops::threeStepRatio(frame, Mat(4, 4, CV_16UC1), frame, phase),
                    "i2 is CV_16UC1; it must be CV_8UC1, like i1");
     EXPECT_REFUSED(pixelops::threeStepRatio(frame, frame, Mat(4, 5, CV_8UC1), phase), "i3 is 5x4");

@@ -9,7 +9,9 @@ namespace {
 PIXELOPS_SUITE(Panorama);
 
 Runner unwrapping(const PanoramaParams& params) {
-    return [=](const Arrays& a, cuda::Stream* stream) { PIXELOPS_CALL(unwrapPanorama, a[0], a[1], params); };
+    return [=](const Arrays& a, cuda::Stream* stream) {
+        PIXELOPS_CALL(unwrapPanorama, a[0], a[1], params);
+    };
 }
 
 double valueAt(const Mat& src, int x, int y, int channel) {
@@ -20,7 +22,8 @@ double bilinear(const Mat& src, Point2d at, int channel) {
     const int x = cvFloor(at.x);
     const int y = cvFloor(at.y);
     const auto across = [&](int row) {
-        return valueAt(src, x, row, channel) * (x + 1 - at.x) + valueAt(src, x + 1, row, channel) * (at.x - x);
+        return valueAt(src, x, row, channel) * (x + 1 - at.x) +
+               valueAt(src, x + 1, row, channel) * (at.x - x);
     };
     return across(y) * (y + 1 - at.y) + across(y + 1) * (at.y - y);
 }
@@ -30,7 +33,8 @@ Mat referencePanorama(const Mat& src, const PanoramaParams& params) {
     const Point middle(src.cols / 2, src.rows / 2);
     const Point2d center = params.center.value_or(middle);
     const double outer = params.outerRadius.value_or(middle.y);
-    Mat panorama(cvCeil(outer - params.innerRadius), cvFloor(2 * CV_PI * outer), CV_64FC(src.channels()));
+    Mat panorama(cvCeil(outer - params.innerRadius), cvFloor(2 * CV_PI * outer),
+                 CV_64FC(src.channels()));
     for (int x = 0; x < panorama.cols; ++x) {
         const Point2d direction(std::cos(x / outer), std::sin(x / outer));
         for (int i = 0; i < panorama.rows; ++i) {
@@ -99,7 +103,8 @@ TEST_P(Panorama, PlacesLinearSamplesToA256thOfAPixel) {
     Mat stripes(200, 200, CV_8UC1, Scalar(0));
     for (int x = 1; x < stripes.cols; x += 2) stripes.col(x) = 255;
     const PanoramaParams params{Point2d(100.2, 99.7), 0, 90, INTER_LINEAR};
-    EXPECT_TRUE(matches(Mat_<double>(run(unwrapping(params), stripes)), referencePanorama(stripes, params), 1));
+    EXPECT_TRUE(matches(Mat_<double>(run(unwrapping(params), stripes)),
+                        referencePanorama(stripes, params), 1));
 }
 
 TEST(Direction, IsWithinItsBoundAllRound) {
@@ -118,11 +123,14 @@ TEST(Direction, IsWithinItsBoundAllRound) {
 TEST(PanoramaArguments, AreRefusedByName) {
     const Mat src(40, 40, CV_8UC1, Scalar(1));
     Mat dst;
-    EXPECT_REFUSED(pixelops::unwrapPanorama(src, dst, {Point2d(NAN, 0), 0, {}}), "params.center is (nan, 0)");
+    EXPECT_REFUSED(pixelops::unwrapPanorama(src, dst, {Point2d(NAN, 0), 0, {}}),
+                   "params.center is (nan, 0)");
     EXPECT_REFUSED(pixelops::unwrapPanorama(src, dst, {{}, 20, {}}), "params.innerRadius is 20");
-    EXPECT_REFUSED(pixelops::unwrapPanorama(src, dst, {{}, 0, 1e9}), "params.outerRadius is 1000000000");
+    EXPECT_REFUSED(pixelops::unwrapPanorama(src, dst, {{}, 0, 1e9}),
+                   "params.outerRadius is 1000000000");
     EXPECT_REFUSED(pixelops::unwrapPanorama(src.row(0), dst), "half the rows of src");
-    EXPECT_REFUSED(pixelops::unwrapPanorama(src, dst, {{}, 0, {}, INTER_AREA}), "params.interpolation is 3");
+    EXPECT_REFUSED(pixelops::unwrapPanorama(src, dst, {{}, 0, {}, INTER_AREA}),
+                   "params.interpolation is 3");
     EXPECT_TRUE(dst.empty());
 }
 

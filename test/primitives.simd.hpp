@@ -34,12 +34,15 @@ void checkChannels(const uint8_t* bytes, Report report) {
     uint8_t stored[CV_SIMD_WIDTH + 1] = {};
     storeLowBytes<Channels>(stored, as<v_uint32>(wordsAt(bytes, 0)));
     for (int i = 0; i < kWords; ++i) {
-        report("gatherWords", lane(gatherWords(bytes, offsets), i), scalarAt<uint32_t>(bytes, lane(offsets, i)));
+        report("gatherWords", lane(gatherWords(bytes, offsets), i),
+               scalarAt<uint32_t>(bytes, lane(offsets, i)));
         report("gatherWordPairs", lane(first, i), scalarAt<uint32_t>(bytes, lane(offsets, i)));
-        report("gatherWordPairs", lane(second, i), scalarAt<uint32_t>(bytes, lane(offsets, i) + Channels));
+        report("gatherWordPairs", lane(second, i),
+               scalarAt<uint32_t>(bytes, lane(offsets, i) + Channels));
     }
     for (int i = 0; i <= CV_SIMD_WIDTH; ++i) {
-        report("storeLowBytes", stored[i], i < kWords * Channels ? bytes[i / Channels * 4 + i % Channels] : 0);
+        report("storeLowBytes", stored[i],
+               i < kWords * Channels ? bytes[i / Channels * 4 + i % Channels] : 0);
     }
     if constexpr (Channels >= 3) {
         ChannelPairs pairs[4];
@@ -48,7 +51,8 @@ void checkChannels(const uint8_t* bytes, Report report) {
             const int at = static_cast<int>(i) % kWords * 2;
             report("loadChannelPairs", lane(pairs[i / kWords].outer, at), bytes[i * Channels]);
             report("loadChannelPairs", lane(pairs[i / kWords].middle, at), bytes[i * Channels + 1]);
-            report("loadChannelPairs", lane(pairs[i / kWords].outer, at + 1), bytes[i * Channels + 2]);
+            report("loadChannelPairs", lane(pairs[i / kWords].outer, at + 1),
+                   bytes[i * Channels + 2]);
         }
     }
 }
@@ -85,15 +89,18 @@ void checkPrimitives<kTier>(const uint8_t* bytes, Report report) {
     const auto a = as<v_int16>(words[2]) >> 1;
     const auto b = as<v_int16>(wordsAt(bytes, 4));
     for (int i = 0; i < CV_SIMD_WIDTH; ++i) {
-        report("packBytes", lane(packBytes(words), i), clamped(lane(words[i / kWords], i % kWords), 0, 255));
+        report("packBytes", lane(packBytes(words), i),
+               clamped(lane(words[i / kWords], i % kWords), 0, 255));
         report("separateBytes", lane(separateBytes(vx_load(bytes)), i),
                bytes[2 * i % CV_SIMD_WIDTH + 2 * i / CV_SIMD_WIDTH]);
     }
     for (int i = 0; i < kWords; ++i) {
-        report("shiftInSign", lane(shiftInSign(words[0], words[2]), i), 2 * lane(words[0], i) + (lane(words[2], i) < 0 ? 1 : 0));
+        report("shiftInSign", lane(shiftInSign(words[0], words[2]), i),
+               2 * lane(words[0], i) + (lane(words[2], i) < 0 ? 1 : 0));
         report("swapWords", lane(as<v_int32>(swapWords(b)), i), lane(as<v_int32>(b), i ^ 1));
         report("addProducts", lane(addProducts(words[0], a, b), i),
-               lane(words[0], i) + lane(a, 2 * i) * lane(b, 2 * i) + lane(a, 2 * i + 1) * lane(b, 2 * i + 1));
+               lane(words[0], i) + lane(a, 2 * i) * lane(b, 2 * i) +
+                   lane(a, 2 * i + 1) * lane(b, 2 * i + 1));
     }
     checkChannels<1>(bytes, report);
     checkChannels<2>(bytes, report);

@@ -14,9 +14,10 @@ TEST(CpuPrimitives, MatchScalars) {
     if (detail::activeTier() == Tier::Avx512) check = detail::checkPrimitives<Tier::Avx512>;
 #endif
     for (int seed = 0; seed < 50 && !HasFailure(); ++seed) {
-        check(randomMat({2048, 1}, CV_8U, seed).data, [](const char* name, int64_t actual, int64_t expected) {
-            EXPECT_EQ(actual, expected) << name;
-        });
+        check(randomMat({2048, 1}, CV_8U, seed).data,
+              [](const char* name, int64_t actual, int64_t expected) {
+                  EXPECT_EQ(actual, expected) << name;
+              });
     }
 }
 

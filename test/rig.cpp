@@ -15,7 +15,8 @@ std::string expectedInstructionSet() {
     const char* const variable = std::getenv("OPENCV_CPU_DISABLE");
     const std::string disabled = variable != nullptr ? variable : "";
     if (!__builtin_cpu_supports("avx2") || disabled == "AVX2") return "baseline";
-    const bool iceLake = __builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512vnni");
+    const bool iceLake =
+        __builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512vnni");
     return iceLake && disabled != "AVX512F" ? "AVX-512" : "AVX2";
 #else
     return "baseline";
@@ -36,15 +37,20 @@ Mat beforeGuardPage(const Mat& content, std::shared_ptr<void>& mapping) {
     return guarded;
 }
 
-Rect innerRect(Size size) { return {Point(3, 1), size}; }
+Rect innerRect(Size size) {
+    return {Point(3, 1), size};
+}
 
-Mat randomSurround(Size size, int type, uint64_t seed) { return randomMat(size + Size(8, 3), type, seed); }
+Mat randomSurround(Size size, int type, uint64_t seed) {
+    return randomMat(size + Size(8, 3), type, seed);
+}
 
 }  // namespace
 
 void needGpu() {
     if (cuda::getCudaEnabledDeviceCount() > 0) return;
-    if (std::getenv("PIXELOPS_REQUIRE_GPU") != nullptr) FAIL() << "no GPU, but PIXELOPS_REQUIRE_GPU is set";
+    if (std::getenv("PIXELOPS_REQUIRE_GPU") != nullptr)
+        FAIL() << "no GPU, but PIXELOPS_REQUIRE_GPU is set";
     GTEST_SKIP() << "no GPU";
 }
 
@@ -78,7 +84,8 @@ testing::AssertionResult matches(const Mat& actual, const Mat& expected, double 
     Mat_<double> got;
     Mat_<double> wanted;
     for (int y = 0; y < actual.rows; ++y) {
-        if (std::memcmp(actual.ptr(y), expected.ptr(y), actual.cols * actual.elemSize()) == 0) continue;
+        if (std::memcmp(actual.ptr(y), expected.ptr(y), actual.cols * actual.elemSize()) == 0)
+            continue;
         actual.row(y).reshape(1).convertTo(got, CV_64F);
         expected.row(y).reshape(1).convertTo(wanted, CV_64F);
         for (int i = 0; i < got.cols; ++i) {
@@ -88,18 +95,18 @@ testing::AssertionResult matches(const Mat& actual, const Mat& expected, double 
             }
             return testing::AssertionFailure()
                    << got(i) << " instead of " << wanted(i) << " at x " << i / actual.channels()
-                   << ", y " << y << ", channel " << i % actual.channels() << " of " << actual.size()
-                   << " " << typeToString(actual.type());
+                   << ", y " << y << ", channel " << i % actual.channels() << " of "
+                   << actual.size() << " " << typeToString(actual.type());
         }
     }
     return testing::AssertionSuccess();
 }
 
 const std::vector<Size>& awkwardSizes() {
-    static const std::vector<Size> sizes{{1, 1},  {2, 1},   {1, 2},   {2, 2},   {3, 3},  {5, 3},
-                                         {1, 37}, {15, 4},  {16, 6},  {17, 7},  {33, 2}, {63, 5},
-                                         {64, 8}, {65, 9},  {66, 10}, {127, 64}, {512, 3}, {513, 6},
-                                         {1030, 13}, {642, 362}};
+    static const std::vector<Size> sizes{{1, 1},    {2, 1},   {1, 2},   {2, 2},     {3, 3},
+                                         {5, 3},    {1, 37},  {15, 4},  {16, 6},    {17, 7},
+                                         {33, 2},   {63, 5},  {64, 8},  {65, 9},    {66, 10},
+                                         {127, 64}, {512, 3}, {513, 6}, {1030, 13}, {642, 362}};
     return sizes;
 }
 
@@ -119,7 +126,8 @@ Placed::Placed(const Mat& parent, Rect view, Memory memory) {
         return;
     }
     if (memory == Memory::Pinned) pinned_ = cuda::HostMem(parent);
-    hostParent_ = memory == Memory::Pinned ? pinned_.createMatHeader() : beforeGuardPage(parent, mapping_);
+    hostParent_ =
+        memory == Memory::Pinned ? pinned_.createMatHeader() : beforeGuardPage(parent, mapping_);
     hostView_ = hostParent_(view);
 }
 
@@ -127,9 +135,13 @@ _InputOutputArray Placed::array() {
     return deviceView_.empty() ? _InputOutputArray(hostView_) : _InputOutputArray(deviceView_);
 }
 
-Mat Placed::parent() const { return deviceParent_.empty() ? hostParent_.clone() : Mat(deviceParent_); }
+Mat Placed::parent() const {
+    return deviceParent_.empty() ? hostParent_.clone() : Mat(deviceParent_);
+}
 
-void PrintTo(const Place& place, std::ostream* out) { *out << place.name; }
+void PrintTo(const Place& place, std::ostream* out) {
+    *out << place.name;
+}
 
 const std::vector<Place>& places() {
     static const std::vector<Place> all{
@@ -163,8 +175,8 @@ void Everywhere::runOn(const Runner& runner, const Arrays& arrays) {
     }
 }
 
-std::vector<Mat> Everywhere::runAll(const Runner& runner, const std::vector<Mat>& inputs, int outputs,
-                                    double floatTolerance) {
+std::vector<Mat> Everywhere::runAll(const Runner& runner, const std::vector<Mat>& inputs,
+                                    int outputs, double floatTolerance) {
     std::vector<Mat> onCpu = inputs;
     onCpu.resize(inputs.size() + outputs);
     {
@@ -186,7 +198,8 @@ std::vector<Mat> Everywhere::runAll(const Runner& runner, const std::vector<Mat>
             before.push_back(asViews ? randomSurround(size, content.type(), seed)
                                      : randomMat(size, content.type(), seed));
             if (placed.size() < inputs.size()) content.copyTo(before.back()(rects.back()));
-            arrays.push_back(placed.emplace_back(before.back(), rects.back(), GetParam().memory).array());
+            arrays.push_back(
+                placed.emplace_back(before.back(), rects.back(), GetParam().memory).array());
         }
         runOn(runner, arrays);
 
@@ -196,7 +209,8 @@ std::vector<Mat> Everywhere::runAll(const Runner& runner, const std::vector<Mat>
             if (i >= inputs.size()) {
                 results.push_back(after(rects[i]));
                 const bool isFloat = after.depth() == CV_32F || after.depth() == CV_64F;
-                EXPECT_TRUE(matches(results.back(), onCpu[i], isFloat ? floatTolerance : 0)) << "array " << i;
+                EXPECT_TRUE(matches(results.back(), onCpu[i], isFloat ? floatTolerance : 0))
+                    << "array " << i;
                 results.back().copyTo(before[i](rects[i]));
             }
             EXPECT_TRUE(matches(after, before[i])) << "a stray write around array " << i;

@@ -77,8 +77,8 @@ protected:
 
     //! Runs on whole arrays and on unaligned views, checks that both agree with each other and with
     //! the CPU, and that nothing outside the outputs changed. Returns the outputs.
-    static std::vector<Mat> runAll(const Runner& runner, const std::vector<Mat>& inputs, int outputs,
-                                   double floatTolerance = 0);
+    static std::vector<Mat> runAll(const Runner& runner, const std::vector<Mat>& inputs,
+                                   int outputs, double floatTolerance = 0);
 
     static Mat run(const Runner& runner, const Mat& input) { return runAll(runner, {input}, 1)[0]; }
 };
@@ -86,7 +86,7 @@ protected:
 }  // namespace cv::pixelops::test
 
 //! Declares a suite whose tests run in every place.
-#define PIXELOPS_SUITE(Name)                  \
+#define PIXELOPS_SUITE(Name)                     \
     using Name = cv::pixelops::test::Everywhere; \
     INSTANTIATE_TEST_SUITE_P(, Name, testing::ValuesIn(places()), testing::PrintToStringParamName())
 

@@ -39,7 +39,8 @@ std::vector<std::shared_ptr<void>> exhaustDevice() {
     releaseMemory();
     std::vector<std::shared_ptr<void>> taken;
     for (size_t bytes = freeDeviceBytes(); bytes >= 1 << 16; bytes /= 2) {
-        for (void* block = nullptr; cudaMalloc(&block, bytes) == cudaSuccess;) taken.emplace_back(block, cudaFree);
+        for (void* block = nullptr; cudaMalloc(&block, bytes) == cudaSuccess;)
+            taken.emplace_back(block, cudaFree);
     }
     cudaGetLastError();
     return taken;
@@ -57,7 +58,8 @@ TEST_F(Gpu, TakesEachArrayFromEitherSide) {
             arrays[0] = in.arrays()[0];
             const BackendScope scope(Backend::CUDA);
             workload.run(arrays, nullptr);
-            ASSERT_TRUE(matches(out.toHost(workload.inputs), expected, kFloatBound)) << workload.name << mix;
+            ASSERT_TRUE(matches(out.toHost(workload.inputs), expected, kFloatBound))
+                << workload.name << mix;
         }
     }
 }
@@ -88,7 +90,8 @@ TEST_F(Gpu, CallsCanBeCapturedAndReplayed) {
             cudaDeviceSynchronize();
             ASSERT_EQ(cudaGraphLaunch(replay, handle), cudaSuccess);
             stream.waitForCompletion();
-            EXPECT_TRUE(matches(buffers.toHost(workload.inputs), onCpu(workload, contents), kFloatBound))
+            EXPECT_TRUE(
+                matches(buffers.toHost(workload.inputs), onCpu(workload, contents), kFloatBound))
                 << workload.name;
             cudaGraphExecDestroy(replay);
             cudaGraphDestroy(graph);
@@ -114,7 +117,8 @@ TEST_F(Gpu, QueuedCallsSeeOneAnothersResults) {
         blurTo(pinned, first);
     }
     stream.waitForCompletion();
-    for (int i = 0; i < 20 * 6; ++i) pixelops::blur(expected, expected, {3, 3}, {i / 6 % 3, 0}, BORDER_REFLECT);
+    for (int i = 0; i < 20 * 6; ++i)
+        pixelops::blur(expected, expected, {3, 3}, {i / 6 % 3, 0}, BORDER_REFLECT);
     EXPECT_TRUE(matches(Mat(first), expected));
 }
 
@@ -130,7 +134,8 @@ TEST_F(Gpu, ThreadsAndStreamsDoNotDisturbOneAnother) {
             const Buffers buffers({lines, Mat()}, static_cast<Memory>(i % 3));
             cuda::Stream stream;
             for (int round = 0; round < 10; ++round) {
-                cuda::firEnvelope(buffers.arrays()[0], buffers.arrays()[1], taps, 3, 4, 1024, stream);
+                cuda::firEnvelope(buffers.arrays()[0], buffers.arrays()[1], taps, 3, 4, 1024,
+                                  stream);
                 stream.waitForCompletion();
                 right += matches(buffers.toHost(1), expected) ? 1 : 0;
             }

@@ -30,7 +30,8 @@ Mat referenceEnvelope(const Mat_<int>& lines, const Fir& fir) {
             int64_t value = magnitude(j);
             if (j >= count && j <= lines.cols - count) {
                 int64_t sum = 0;
-                for (int k = 0; k < count; ++k) sum += (magnitude(j + k) + magnitude(j - k - 1)) * taps(k);
+                for (int k = 0; k < count; ++k)
+                    sum += (magnitude(j + k) + magnitude(j - k - 1)) * taps(k);
                 value = sum / fir.divisor;
             }
             envelope(y, i) = static_cast<int>(std::clamp<int64_t>(value, INT_MIN, INT_MAX));
@@ -40,7 +41,9 @@ Mat referenceEnvelope(const Mat_<int>& lines, const Fir& fir) {
 }
 
 Runner compression(const CompressionCurve& curve) {
-    return [=](const Arrays& a, cuda::Stream* stream) { PIXELOPS_CALL(logCompress, a[0], a[1], curve); };
+    return [=](const Arrays& a, cuda::Stream* stream) {
+        PIXELOPS_CALL(logCompress, a[0], a[1], curve);
+    };
 }
 
 Mat referenceLevels(const Mat_<int>& amplitudes, const std::function<double(double)>& curve) {
@@ -51,7 +54,9 @@ Mat referenceLevels(const Mat_<int>& amplitudes, const std::function<double(doub
     return levels;
 }
 
-double sixtyDecibels(double amplitude) { return 255 * (1 + 20 * std::log10(amplitude / 30000) / 60); }
+double sixtyDecibels(double amplitude) {
+    return 255 * (1 + 20 * std::log10(amplitude / 30000) / 60);
+}
 
 TEST_P(Ultrasound, EnvelopeIsExactForAnyFilter) {
     const std::vector<Fir> filters{
@@ -96,9 +101,11 @@ TEST_P(Ultrasound, TheFusedCallIsEnvelopeThenCompression) {
         for (int y = 0; y < lines.rows; ++y) lines.row(y) *= std::pow(0.8, y);
         const Fir fir{Mat(detail::referenceHalfTaps()), 128, step};
         const auto fused = [&](const Arrays& a, cuda::Stream* stream) {
-            PIXELOPS_CALL(logEnvelope, a[0], a[1], fir.halfTaps, fir.divisor, fir.step, fir.kept(a[0]), curve);
+            PIXELOPS_CALL(logEnvelope, a[0], a[1], fir.halfTaps, fir.divisor, fir.step,
+                          fir.kept(a[0]), curve);
         };
-        EXPECT_TRUE(matches(run(fused, lines), referenceLevels(referenceEnvelope(lines, fir), sixtyDecibels)));
+        EXPECT_TRUE(matches(run(fused, lines),
+                            referenceLevels(referenceEnvelope(lines, fir), sixtyDecibels)));
     }
 }
 
@@ -134,9 +141,12 @@ TEST(UltrasoundArguments, AreRefusedByName) {
     Mat dst;
     EXPECT_REFUSED(pixelops::firEnvelope(lines, dst, taps, 0, 1, 1), "divisor is 0");
     EXPECT_REFUSED(pixelops::firEnvelope(lines, dst, taps, 1, 0, 1), "step is 0");
-    EXPECT_REFUSED(pixelops::firEnvelope(lines, dst, taps, 1, 10, 11), "dcols is 11; it must be from 1 to 10");
-    EXPECT_REFUSED(pixelops::firEnvelope(lines, dst, Mat(1, 513, CV_8S), 1, 1, 1), "halfTaps is 513x1");
-    EXPECT_REFUSED(pixelops::firEnvelope(lines, dst, Mat(1, 3, CV_64F), 1, 1, 1), "halfTaps is CV_64FC1");
+    EXPECT_REFUSED(pixelops::firEnvelope(lines, dst, taps, 1, 10, 11),
+                   "dcols is 11; it must be from 1 to 10");
+    EXPECT_REFUSED(pixelops::firEnvelope(lines, dst, Mat(1, 513, CV_8S), 1, 1, 1),
+                   "halfTaps is 513x1");
+    EXPECT_REFUSED(pixelops::firEnvelope(lines, dst, Mat(1, 3, CV_64F), 1, 1, 1),
+                   "halfTaps is CV_64FC1");
     EXPECT_REFUSED(pixelops::firEnvelope(Mat(2, 9, CV_8U), dst, taps, 1, 1, 1), "lines is CV_8UC1");
     EXPECT_REFUSED(CompressionCurve::decibels(0), "white is 0");
     EXPECT_REFUSED(CompressionCurve::decibels(1, NAN), "dynamicRange is nan");

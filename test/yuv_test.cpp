@@ -6,11 +6,15 @@ namespace {
 PIXELOPS_SUITE(Yuv);
 
 Runner conversion(int code) {
-    return [=](const Arrays& a, cuda::Stream* stream) { PIXELOPS_CALL(cvtColorYUV, a[0], a[1], code, 0); };
+    return [=](const Arrays& a, cuda::Stream* stream) {
+        PIXELOPS_CALL(cvtColorYUV, a[0], a[1], code, 0);
+    };
 }
 
 Runner encoding(const YUVParams& params = {}) {
-    return [=](const Arrays& a, cuda::Stream* stream) { PIXELOPS_CALL(encodeYUV, a[0], a[1], params); };
+    return [=](const Arrays& a, cuda::Stream* stream) {
+        PIXELOPS_CALL(encodeYUV, a[0], a[1], params);
+    };
 }
 
 Mat byOpenCV(const Mat& src, int code) {
@@ -50,17 +54,20 @@ Mat referenceFrame(const Mat& src, const YUVParams& params) {
         }
     }
     if (params.layout == YUV_YV12) std::swap(planes[1], planes[2]);
-    for (int i = 1; i < 3; ++i) planes[0].insert(planes[0].end(), planes[i].begin(), planes[i].end());
+    for (int i = 1; i < 3; ++i)
+        planes[0].insert(planes[0].end(), planes[i].begin(), planes[i].end());
     return Mat(planes[0], true).reshape(1, 1);
 }
 
-testing::AssertionResult followsTheStandard(const Mat& frame, const Mat& src, const YUVParams& params) {
+testing::AssertionResult followsTheStandard(const Mat& frame, const Mat& src,
+                                            const YUVParams& params) {
     return matches(Mat_<double>(frame.clone().reshape(1, 1)), referenceFrame(src, params), 0.52);
 }
 
 TEST_P(Yuv, CvtColorMatchesOpenCVForAllColors) {
     for (const int code : {COLOR_BGR2YUV, COLOR_RGB2YCrCb, COLOR_BGR2YUV_I420}) {
-        EXPECT_TRUE(matches(run(conversion(code), allColors()), byOpenCV(allColors(), code), 1)) << code;
+        EXPECT_TRUE(matches(run(conversion(code), allColors()), byOpenCV(allColors(), code), 1))
+            << code;
     }
 }
 
@@ -75,7 +82,8 @@ TEST_P(Yuv, CvtColorMatchesOpenCVForEveryCodeAndSize) {
     for (const Size size : awkwardSizes()) {
         for (const int type : {CV_8UC3, CV_8UC4}) {
             const Mat src = randomMat(size, type);
-            for (const int code : {COLOR_BGR2YUV, COLOR_RGB2YUV, COLOR_BGR2YCrCb, COLOR_RGB2YCrCb}) {
+            for (const int code :
+                 {COLOR_BGR2YUV, COLOR_RGB2YUV, COLOR_BGR2YCrCb, COLOR_RGB2YCrCb}) {
                 ASSERT_TRUE(matches(run(conversion(code), src), byOpenCV(src, code), 1)) << code;
             }
             const Mat even = randomMat(size + Size(size.width % 2, size.height % 2), type);
@@ -104,13 +112,15 @@ TEST_P(Yuv, EncodeFollowsTheStandardAtEverySize) {
 TEST_P(Yuv, EncodesKnownColors) {
     const Mat red(1, 1, CV_8UC3, Scalar(0, 0, 255));
     EXPECT_TRUE(matches(run(encoding(), red), Mat(Matx<uint8_t, 1, 3>(81, 90, 240))));
-    EXPECT_TRUE(matches(run(encoding({YUV_I420, YUV_BT709}), red), Mat(Matx<uint8_t, 1, 3>(63, 102, 240))));
+    EXPECT_TRUE(
+        matches(run(encoding({YUV_I420, YUV_BT709}), red), Mat(Matx<uint8_t, 1, 3>(63, 102, 240))));
     EXPECT_TRUE(matches(run(encoding({YUV_I420, YUV_BT709, YUV_FULL}), red),
                         Mat(Matx<uint8_t, 1, 3>(54, 99, 255))));
 
     Mat redAndBlue(2, 2, CV_8UC3, Scalar(0, 0, 255));
     redAndBlue.col(1) = Scalar(255, 0, 0);
-    EXPECT_TRUE(matches(run(encoding(), redAndBlue), Mat(Matx<uint8_t, 3, 2>(81, 41, 81, 41, 165, 175))));
+    EXPECT_TRUE(
+        matches(run(encoding(), redAndBlue), Mat(Matx<uint8_t, 3, 2>(81, 41, 81, 41, 165, 175))));
     EXPECT_EQ(run(encoding(), randomMat({5, 3}, CV_8UC3)).size(), Size(27, 1));
 }
 
@@ -119,7 +129,8 @@ TEST(YuvArguments, AreRefusedByName) {
     Mat dst;
     EXPECT_REFUSED(pixelops::cvtColorYUV(src, dst, COLOR_BGR2HSV), "code is 40");
     EXPECT_REFUSED(pixelops::cvtColorYUV(src, dst, COLOR_BGR2YUV, 2), "dcn is 2");
-    EXPECT_REFUSED(pixelops::cvtColorYUV(src.colRange(0, 5), dst, COLOR_BGR2YUV_I420), "src is 5x4");
+    EXPECT_REFUSED(pixelops::cvtColorYUV(src.colRange(0, 5), dst, COLOR_BGR2YUV_I420),
+                   "src is 5x4");
     EXPECT_REFUSED(pixelops::encodeYUV(Mat(4, 4, CV_8UC1), dst), "src is CV_8UC1");
     EXPECT_REFUSED(pixelops::encodeYUV(src, dst, {YUV_I420, YUVMatrix(3)}), "params.matrix is 3");
     EXPECT_TRUE(dst.empty());

@@ -1,0 +1,124 @@
+#include "scenes.hpp"
+
+#include <cmath>
+#include <opencv2/imgproc.hpp>
+
+namespace demo {
+namespace {
+
+void drawHouse(cv::Mat& picture, cv::Rect front, cv::RNG& random) {
+    const cv::Scalar wall(random.uniform(70, 190), random.uniform(90, 200),
+                          random.uniform(130, 235));
+    picture(front) = wall;
+    const int eaves = front.width / 16;
+    const std::vector<cv::Point> roof{{front.x - eaves, front.y},
+                                      {front.x + front.width / 2, front.y - front.width / 3},
+                                      {front.br().x + eaves, front.y}};
+    cv::fillConvexPoly(picture, roof, cv::Scalar(45, 55, 130), cv::LINE_AA);
+    const int pitch = front.width / 4;
+    for (int y = front.y + pitch / 2; y + pitch < front.br().y; y += pitch * 3 / 2) {
+        for (int x = front.x + pitch / 3; x + pitch < front.br().x; x += pitch * 5 / 4) {
+            const cv::Rect window(x, y, pitch * 3 / 4, pitch);
+            picture(window) =
+                random.uniform(0, 4) == 0 ? cv::Scalar(150, 225, 250) : cv::Scalar(95, 70, 50);
+            cv::rectangle(picture, window, cv::Scalar::all(240), 2);
+        }
+    }
+}
+
+//! How strongly tissue scatters at a place, with both coordinates from 0 to 1.
+double echogenicity(cv::Point2d at) {
+    if (cv::norm(at - cv::Point2d(0.27, 0.35)) < 0.09) return 0.02;
+    if (cv::norm(at - cv::Point2d(0.3, 0.72)) < 0.06) return 0.02;
+    return cv::norm(at - cv::Point2d(0.75, 0.55)) < 0.1 ? 3 : 1;
+}
+
+//! The height over the wall, in picture heights.
+double relief(cv::Point2d at) {
+    const double fromCenter = cv::norm(at - cv::Point2d(0.55, 0.5));
+    if (fromCenter < 0.3) return std::sqrt(0.3 * 0.3 - fromCenter * fromCenter);
+    return cv::Rect2d(1.05, 0.25, 0.4, 0.5).contains(at) ? 0.06 + 0.25 * (at.x - 1.05) : 0;
+}
+
+}  // namespace
+
+cv::Mat street(cv::Size size) {
+    cv::Mat picture(size, CV_8UC3);
+    const int ground = size.height * 3 / 4;
+    for (int y = 0; y < size.height; ++y) {
+        const double haze = static_cast<double>(y) / ground;
+        picture.row(y) = y < ground ? cv::Scalar(215 + 30 * haze, 140 + 85 * haze, 70 + 140 * haze)
+                                    : cv::Scalar::all(150 - 45 * haze);
+    }
+    cv::RNG random(4);
+    const int lots = 3 * size.width / size.height;
+    const int lot = size.width / lots;
+    for (int left = 0; left + lot <= size.width; left += lot) {
+        const int height = random.uniform(ground / 3, ground * 3 / 4);
+        drawHouse(picture, {left + lot / 8, ground - height, lot * 2 / 3, height}, random);
+        const cv::Point crown(left + lot * 7 / 8, ground - lot / 4);
+        cv::line(picture, crown, {crown.x, ground}, cv::Scalar(30, 55, 80), lot / 30 + 1);
+        cv::circle(picture, crown, lot / 8, cv::Scalar(50, 125, 60), cv::FILLED, cv::LINE_AA);
+        picture(cv::Rect(left, size.height * 7 / 8, lot / 2, size.height / 80)) =
+            cv::Scalar::all(235);
+    }
+    return picture;
+}
+
+cv::Mat mirrorFrame(cv::Size size, double innerRadius) {
+    const int radius = size.height / 2;
+    cv::Mat polar;
+    cv::rotate(street({cvRound(CV_2PI * radius), cvRound(radius - innerRadius)}), polar,
+               cv::ROTATE_90_CLOCKWISE);
+    cv::copyMakeBorder(polar, polar, 0, 0, radius - polar.cols, 0, cv::BORDER_CONSTANT);
+    cv::Mat frame;
+    cv::warpPolar(polar, frame, size, cv::Point(size.width / 2, radius), radius,
+                  cv::INTER_LINEAR | cv::WARP_INVERSE_MAP | cv::WARP_FILL_OUTLIERS);
+    return withSensorNoise(frame, 2);
+}
+
+cv::Mat withSensorNoise(const cv::Mat& picture, double deviation) {
+    cv::Mat noise(picture.size(), CV_32FC(picture.channels()));
+    cv::randn(noise, cv::Scalar::all(0), cv::Scalar::all(deviation));
+    cv::Mat noisy;
+    cv::add(picture, noise, noisy, cv::noArray(), CV_8U);
+    return noisy;
+}
+
+cv::Mat phantomLines(int lines, int samples, double carrier) {
+    cv::Mat_<float> scatterers(lines, samples);
+    cv::randn(scatterers, 0, 300);
+    scatterers.forEach([&](float& strength, const int* at) {
+        strength *= static_cast<float>(echogenicity({1.0 * at[0] / lines, 1.0 * at[1] / samples}));
+    });
+    for (int wire = 1; wire < 8; ++wire) scatterers(lines / 2, wire * samples / 8) = 50000;
+
+    const int reach = cvRound(3 / carrier);
+    cv::Mat_<float> pulse(1, 2 * reach + 1);
+    for (int i = -reach; i <= reach; ++i) {
+        const double cycles = carrier * i;
+        pulse(i + reach) =
+            static_cast<float>(std::exp(-cycles * cycles) * std::cos(CV_2PI * cycles));
+    }
+    cv::Mat echoes;
+    cv::sepFilter2D(scatterers, echoes, CV_32F, pulse, cv::getGaussianKernel(7, 1, CV_32F));
+    echoes.convertTo(echoes, CV_16S);
+    return echoes;
+}
+
+std::vector<cv::Mat> fringeCaptures(cv::Size size, double period, int steps) {
+    std::vector<cv::Mat> captures;
+    for (int step = 0; step < steps; ++step) {
+        cv::Mat_<float> light(size);
+        light.forEach([&](float& value, const int* at) {
+            const double height = relief(cv::Point2d(at[1], at[0]) / size.height);
+            const double projected = at[1] + 0.4 * height * size.height;
+            const double fringe = std::cos(CV_2PI * (projected / period - 1.0 * step / steps));
+            value = static_cast<float>((height > 0 ? 1 : 0.6) * (125 + 100 * fringe));
+        });
+        captures.push_back(withSensorNoise(light, 1));
+    }
+    return captures;
+}
+
+}  // namespace demo

@@ -19,7 +19,8 @@ Point checkedAnchor(const Call& call, Point anchor, Size ksize) {
     const Point resolved(anchor.x == -1 ? ksize.width / 2 : anchor.x,
                          anchor.y == -1 ? ksize.height / 2 : anchor.y);
     if (!Rect(Point(), ksize).contains(resolved)) {
-        call.refuse("anchor", text(Point2d(anchor)), "inside the " + text(ksize) + " window, or -1");
+        call.refuse("anchor", text(Point2d(anchor)),
+                    "inside the " + text(ksize) + " window, or -1");
     }
     return resolved;
 }

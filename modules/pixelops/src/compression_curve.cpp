@@ -29,9 +29,10 @@ CurvePoint evaluate(const std::function<double(double)>& curve, int amplitude) {
 void findSteps(const std::function<double(double)>& curve, CurvePoint low, CurvePoint high,
                std::array<int, 255>& limits) {
     if (low.level > high.level) {
-        refuse(kName, "level",
-               format("%d at %d but %d at %d", low.level, low.amplitude, high.level, high.amplitude),
-               "non-decreasing");
+        refuse(
+            kName, "level",
+            format("%d at %d but %d at %d", low.level, low.amplitude, high.level, high.amplitude),
+            "non-decreasing");
     }
     if (low.level == high.level) return;
     if (high.amplitude - low.amplitude == 1) {

@@ -27,7 +27,8 @@ void threeStepRatio(InputArray i1, InputArray i2, InputArray i3, OutputArray pha
     call.uses(call.optionalOutput("sector", sector, first.size, CV_8UC1));
     call.uses(call.optionalOutput("sorted", sorted, first.size, CV_MAKETYPE(first.depth(), 3)));
 
-    const int bytes = 3 * first.pixelBytes() * (sorted.needed() ? 2 : 1) + (sector.needed() ? 5 : 4);
+    const int bytes =
+        3 * first.pixelBytes() * (sorted.needed() ? 2 : 1) + (sector.needed() ? 5 : 4);
     call.run(RatioPlan{first.pixelBytes()},
              Work::ofPoints(first.size.height, 0.04 * bytes * first.pixels()));
 }

@@ -23,11 +23,13 @@ Ring checkedRing(const Call& call, const PanoramaParams& params, Size frame) {
     const Ring ring{params.center.value_or(middle), params.innerRadius,
                     params.outerRadius.value_or(middle.y)};
     if (!(std::abs(ring.center.x) <= kMaxCenter && std::abs(ring.center.y) <= kMaxCenter)) {
-        call.refuse("params.center", text(ring.center), "within " + text(kMaxCenter) + " of (0, 0)");
+        call.refuse("params.center", text(ring.center),
+                    "within " + text(kMaxCenter) + " of (0, 0)");
     }
     if (!(ring.outer >= 1 && ring.outer <= kMaxRadius)) {
         const std::string origin = params.outerRadius ? "" : " (half the rows of src)";
-        call.refuse("params.outerRadius", text(ring.outer) + origin, "from 1 to " + text(kMaxRadius));
+        call.refuse("params.outerRadius", text(ring.outer) + origin,
+                    "from 1 to " + text(kMaxRadius));
     }
     if (!(ring.inner >= 0 && ring.inner < ring.outer)) {
         call.refuse("params.innerRadius", text(ring.inner),
@@ -45,7 +47,9 @@ Rect sampledPart(const Ring& ring, Size frame) {
     return part.empty() ? Rect(0, 0, 1, 1) : part;
 }
 
-int64_t fixedLength(double pixels) { return std::llround(std::ldexp(pixels, kUnitBits)); }
+int64_t fixedLength(double pixels) {
+    return std::llround(std::ldexp(pixels, kUnitBits));
+}
 
 void unwrapPanorama(InputArray src, OutputArray dst, const PanoramaParams& params,
                     cuda::Stream* stream) {

@@ -61,8 +61,9 @@ void envelope(InputArray lines, OutputArray dst, InputArray halfTaps, int diviso
     if (step < 1) call.refuse("step", text(step), "at least 1");
     const int mostKept = (in.size.width - 1) / step + 1;
     if (dcols < 1 || dcols > mostKept) {
-        call.refuse("dcols", text(dcols),
-                    format("from 1 to %d, for rows of %d at step %d", mostKept, in.size.width, step));
+        call.refuse(
+            "dcols", text(dcols),
+            format("from 1 to %d, for rows of %d at step %d", mostKept, in.size.width, step));
     }
 
     EnvelopePlan plan{};

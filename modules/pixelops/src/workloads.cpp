@@ -15,7 +15,8 @@ Runner panorama(int interpolation) {
 
 Runner mean(int side) {
     return [=](const Arrays& a, cuda::Stream* stream) {
-        PIXELOPS_CALL(blur, a[0], a[1], Size(side, side), Point(-1, -1), BORDER_DEFAULT | BORDER_ISOLATED);
+        PIXELOPS_CALL(blur, a[0], a[1], Size(side, side), Point(-1, -1),
+                      BORDER_DEFAULT | BORDER_ISOLATED);
     };
 }
 
@@ -44,7 +45,8 @@ void envelopeJob(const Arrays& a, cuda::Stream* stream) {
 }
 
 void envelope(const Arrays& a, cuda::Stream* stream) {
-    PIXELOPS_CALL(firEnvelope, a[0], a[1], referenceHalfTaps(), kReferenceDivisor, 8, a[0].cols() / 8);
+    PIXELOPS_CALL(firEnvelope, a[0], a[1], referenceHalfTaps(), kReferenceDivisor, 8,
+                  a[0].cols() / 8);
 }
 
 void compress(const Arrays& a, cuda::Stream* stream) {

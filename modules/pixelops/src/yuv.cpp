@@ -60,7 +60,9 @@ YuvPlan planFor(const Conversion& conversion, int channels) {
     return plan;
 }
 
-bool isEven(Size size) { return size.width % 2 == 0 && size.height % 2 == 0; }
+bool isEven(Size size) {
+    return size.width % 2 == 0 && size.height % 2 == 0;
+}
 
 //! Declares a 4:2:0 frame buffer: the luma plane, then each chroma plane's even and odd rows.
 void usePlanes(Call& call, OutputArray dst, Size luma) {
@@ -71,7 +73,8 @@ void usePlanes(Call& call, OutputArray dst, Size luma) {
     if (oneRow && bytes > INT_MAX) {
         call.refuse("src", text(luma), "even both ways, or give a frame under 2 GiB");
     }
-    const Size size = oneRow ? Size(static_cast<int>(bytes), 1) : Size(luma.width, 3 * chroma.height);
+    const Size size =
+        oneRow ? Size(static_cast<int>(bytes), 1) : Size(luma.width, 3 * chroma.height);
     const Array& frame = call.output("dst", dst, size, CV_8UC1);
 
     const auto region = [&](int64_t firstByte, Size plane, int stride) {

@@ -72,7 +72,8 @@ template <int Block, class Body, class... Cursors>
 PIXELOPS_INLINE void forBlocksFrom(int secondStart, int items, const Body& body,
                                    Cursors... cursors) {
     if (items < Block) {
-        if (items > 0) forShortRow<Block>(std::index_sequence_for<Cursors...>(), items, body, cursors...);
+        if (items > 0)
+            forShortRow<Block>(std::index_sequence_for<Cursors...>(), items, body, cursors...);
         return;
     }
     const int last = items - Block;

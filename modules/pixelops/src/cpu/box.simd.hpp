@@ -46,7 +46,9 @@ struct Band {
 
 PIXELOPS_INLINE Band bandAt(const BoxPlan& plan, const View* views, int y, bool isPair) {
     const int lower = isPair ? y + 1 : y;
-    Band band{{}, {}, {views[BoxPlan::kDst].row(y), views[BoxPlan::kDst].row(lower)},
+    Band band{{},
+              {},
+              {views[BoxPlan::kDst].row(y), views[BoxPlan::kDst].row(lower)},
               {plan.y.counted(y), plan.y.counted(lower)}};
     for (int i = 0; i < 4; ++i) {
         // A single row is computed twice, the second time from its inputs 1, 2 and 0.

@@ -56,7 +56,8 @@ void ratioRows(const View* views, Rows rows) {
                         static_cast<T*>(i1), static_cast<T*>(i2), static_cast<T*>(i3),
                         static_cast<float*>(phase), sector, static_cast<T*>(sorted));
                 },
-            In<kBytes>{views[RatioPlan::kFirst].row(y)}, In<kBytes>{views[RatioPlan::kSecond].row(y)},
+            In<kBytes>{views[RatioPlan::kFirst].row(y)},
+            In<kBytes>{views[RatioPlan::kSecond].row(y)},
             In<kBytes>{views[RatioPlan::kThird].row(y)}, Out<4>{views[RatioPlan::kPhase].row(y)},
             Out<(WithSector ? 1 : 0)>{views[RatioPlan::kSector].row(y)},
             Out<(WithSorted ? 3 * kBytes : 0)>{views[RatioPlan::kSorted].row(y)});

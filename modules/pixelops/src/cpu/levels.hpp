@@ -42,7 +42,8 @@ void compressRow(const LevelTree& tree, T* in, uint8_t* out, int count) {
             PIXELOPS_UNROLL
             for (ptrdiff_t i = 0; i < 4; ++i) {
                 path[i] = vx_setzero_s32();
-                amplitudes[i] = v_max(loadWords(static_cast<const T*>(samples) + i * kWords), path[i]);
+                amplitudes[i] =
+                    v_max(loadWords(static_cast<const T*>(samples) + i * kWords), path[i]);
             }
             descend(tree, amplitudes, path);
             v_store(levels, packBytes(path));

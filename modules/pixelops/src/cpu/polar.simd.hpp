@@ -74,7 +74,8 @@ void unwrapRows(const PanoramaPlan& plan, const View* views, Rows rows) {
     for (int top = rows.begin; top < rows.end; top += bandRows) {
         for (int tile = 0; tile < dst.cols; tile += kTileColumns) {
             // The last tile and the last register move left to end with the row.
-            const int columns = v_min(kTileColumns, v_max(dst.cols - tile, v_min(dst.cols, kWords)));
+            const int columns =
+                v_min(kTileColumns, v_max(dst.cols - tile, v_min(dst.cols, kWords)));
             const int left = v_min(tile, dst.cols - columns);
             TileAxis x;
             TileAxis y;
@@ -83,8 +84,9 @@ void unwrapRows(const PanoramaPlan& plan, const View* views, Rows rows) {
                 x.set(i, ray.x, top);
                 y.set(i, ray.y, top);
             }
-            const Sampler<Channels, Linear> sampler(
-                views[PanoramaPlan::kSrc], y.coarse[0] >> kSubpixelBits, kTileColumns + kMaxBandRows);
+            const Sampler<Channels, Linear> sampler(views[PanoramaPlan::kSrc],
+                                                    y.coarse[0] >> kSubpixelBits,
+                                                    kTileColumns + kMaxBandRows);
             for (int i = 0; i < columns; i += kWords) {
                 const int first = v_max(v_min(i, columns - kWords), 0);
                 unwrapColumns(sampler, Walk(x, first), Walk(y, first),

@@ -113,8 +113,8 @@ PIXELOPS_INLINE void loadChannelPairs(const uint8_t* pixels, ChannelPairs (&pair
         // The upper half is loaded from byte 8, so its four pixels start at its byte 4.
         static constexpr ByteTable kOuter = ByteTable::of(
             [](int i) { return i % 2 != 0 ? 0x80 : i % 16 / 4 * 3 + i % 4 + i / 16 * 4; });
-        static constexpr ByteTable kMiddle =
-            ByteTable::of([](int i) { return i % 4 != 0 ? 0x80 : i % 16 / 4 * 3 + 1 + i / 16 * 4; });
+        static constexpr ByteTable kMiddle = ByteTable::of(
+            [](int i) { return i % 4 != 0 ? 0x80 : i % 16 / 4 * 3 + 1 + i / 16 * 4; });
         PIXELOPS_UNROLL
         for (ptrdiff_t i = 0; i < 4; ++i) {
             const __m256i bytes = vx_load_halves(pixels + i * 24, pixels + i * 24 + 8).val;
@@ -153,10 +153,11 @@ PIXELOPS_INLINE void storeLowBytes(uint8_t* out, const v_uint32& words) {
 #elif CV_SIMD256
         static constexpr ByteTable kOrder =
             ByteTable::of([](int i) { return (i % 16 / Bytes * 4 + i % 16 % Bytes) % 16; });
-        static constexpr ByteTable kJoin = ByteTable::of(
-            [](int i) { return i % 4 != 0 ? 0 : i / 4 < Bytes ? i / 4 : i / 4 - Bytes + 4; });
-        const __m256i packed =
-            _mm256_permutevar8x32_epi32(_mm256_shuffle_epi8(words.val, kOrder.load()), kJoin.load());
+        static constexpr ByteTable kJoin = ByteTable::of([](int i) {
+            return i % 4 != 0 ? 0 : i / 4 < Bytes ? i / 4 : i / 4 - Bytes + 4;
+        });
+        const __m256i packed = _mm256_permutevar8x32_epi32(
+            _mm256_shuffle_epi8(words.val, kOrder.load()), kJoin.load());
         auto* const blocks = reinterpret_cast<__m128i*>(out);
         if (Bytes == 1) _mm_storel_epi64(blocks, _mm256_castsi256_si128(packed));
         if (Bytes > 1) _mm_storeu_si128(blocks, _mm256_castsi256_si128(packed));
@@ -172,7 +173,8 @@ PIXELOPS_INLINE void storeLowBytes(uint8_t* out, const v_uint32& words) {
 //! The words at any byte offsets from `base`.
 PIXELOPS_INLINE v_uint32 gatherWords(const uint8_t* base, const v_int32& offsets) {
 #if CV_SIMD512
-    return v_uint32(_mm512_mask_i32gather_epi32(_mm512_setzero_si512(), 0xffff, offsets.val, base, 1));
+    return v_uint32(
+        _mm512_mask_i32gather_epi32(_mm512_setzero_si512(), 0xffff, offsets.val, base, 1));
 #elif CV_SIMD256
     return v_uint32(_mm256_i32gather_epi32(reinterpret_cast<const int*>(base), offsets.val, 1));
 #else
@@ -190,7 +192,8 @@ PIXELOPS_INLINE void gatherWordPairs(const uint8_t* base, const v_int32& offsets
                                      v_uint32& second) {
 #if CV_SIMD512
     static constexpr ByteTable kFirst = ByteTable::of([](int i) { return i / 4 * 8 + i % 4; });
-    static constexpr ByteTable kSecond = ByteTable::of([](int i) { return i / 4 * 8 + i % 4 + Gap; });
+    static constexpr ByteTable kSecond =
+        ByteTable::of([](int i) { return i / 4 * 8 + i % 4 + Gap; });
     const __m512i zero = _mm512_setzero_si512();
     const __m512i low =
         _mm512_mask_i32gather_epi64(zero, 0xff, _mm512_castsi512_si256(offsets.val), base, 1);
@@ -236,8 +239,10 @@ PIXELOPS_INLINE v_int32 lookUp(const int* table, const v_int32& index) {
         return v_int32(_mm256_permutevar8x32_epi32(vx_load(table).val, index.val));
     } else if constexpr (Size <= 64) {
         const v_int32 upper = index << (32 - __builtin_ctz(Size));
-        return as<v_int32>(v_float32(_mm256_blendv_ps(as<v_float32>(lookUp<Size / 2>(table, index)).val,
-            as<v_float32>(lookUp<Size / 2>(table + Size / 2, index)).val, as<v_float32>(upper).val)));
+        return as<v_int32>(
+            v_float32(_mm256_blendv_ps(as<v_float32>(lookUp<Size / 2>(table, index)).val,
+                                       as<v_float32>(lookUp<Size / 2>(table + Size / 2, index)).val,
+                                       as<v_float32>(upper).val)));
     }
 #endif
     return v_lut(table, index);

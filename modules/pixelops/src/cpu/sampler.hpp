@@ -37,9 +37,9 @@ PIXELOPS_INLINE v_uint32 blend(const v_uint32 (&taps)[4], const v_int32& x, cons
         const v_uint16 across = v_add_wrap(v_mul_wrap(channel(lefts[c / 2]), leftWeight),
                                            v_mul_wrap(channel(rights[c / 2]), rightWeight));
         // The dot product is signed: 32768 is taken off each row, and given back with the half.
-        const auto sum = as<v_uint32>(addProducts(splat<v_int32>(0x8000 * kSubpixels + 0x8000),
-                                                  as<v_int16>(across ^ splat<v_uint16>(0x8000)),
-                                                  rowWeights));
+        const auto sum =
+            as<v_uint32>(addProducts(splat<v_int32>(0x8000 * kSubpixels + 0x8000),
+                                     as<v_int16>(across ^ splat<v_uint16>(0x8000)), rowWeights));
         const v_uint32 moved = c < 2 ? sum >> (16 - 8 * c) : sum << (8 * c - 16);
         pixels = pixels | (moved & splat<v_uint32>(0xffU << (8 * c)));
     }

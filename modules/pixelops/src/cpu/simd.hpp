@@ -66,10 +66,10 @@
 #if CV_VERSION_MAJOR * 100 + CV_VERSION_MINOR >= 411
 // These versions have only the named functions.
 namespace cv::CV_CPU_OPTIMIZATION_HAL_NAMESPACE {
-#define PIXELOPS_OPERATOR(symbol, function)                                    \
-    template <class V, class = decltype(V::val)>                               \
-    PIXELOPS_INLINE V operator symbol(const V& a, const V& b) { /* NOLINT */   \
-        return function(a, b);                                                 \
+#define PIXELOPS_OPERATOR(symbol, function)                                  \
+    template <class V, class = decltype(V::val)>                             \
+    PIXELOPS_INLINE V operator symbol(const V& a, const V& b) { /* NOLINT */ \
+        return function(a, b);                                               \
     }
 PIXELOPS_OPERATOR(+, v_add)
 PIXELOPS_OPERATOR(-, v_sub)
@@ -104,10 +104,10 @@ PIXELOPS_INLINE V operator>>(const V& a, int bits) {
 
 namespace cv::pixelops::detail {
 
-#define PIXELOPS_LANES(Register, Scalar, suffix)                                         \
-    template <>                                                                          \
-    struct Lanes<Register> {                                                             \
-        using Element = Scalar;                                                          \
+#define PIXELOPS_LANES(Register, Scalar, suffix)                                                \
+    template <>                                                                                 \
+    struct Lanes<Register> {                                                                    \
+        using Element = Scalar;                                                                 \
         static PIXELOPS_INLINE Register all(Scalar value) { return vx_setall_##suffix(value); } \
     };
 PIXELOPS_LANES(v_uint8, uint8_t, u8)

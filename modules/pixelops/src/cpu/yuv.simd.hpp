@@ -103,8 +103,8 @@ void planarRows(const YuvPlan& plan, const View* views, Rows rows) {
                           Out<1>{second});
         if (src.cols % 2 == 0) continue;
         for (const int row : {y, below}) {
-            lumaPlane.row(row)[2 * pairs] = levelOfPixels<0>(
-                plan.components[0], src.row(row) + 2 * pairs * Channels, nullptr);
+            lumaPlane.row(row)[2 * pairs] =
+                levelOfPixels<0>(plan.components[0], src.row(row) + 2 * pairs * Channels, nullptr);
         }
         const uint8_t* const upper = src.row(y) + 2 * pairs * Channels;
         const uint8_t* const lower = src.row(below) + 2 * pairs * Channels;

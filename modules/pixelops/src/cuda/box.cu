@@ -126,13 +126,13 @@ __global__ void __launch_bounds__(kBlockThreads)
                    : count == 3 ? SmallMean::of(3)
                                 : SmallMean{count / 2U, 65536U >> count / 2};
         };
-        const Words<4> means =
-            Exclude && atSide
-                ? meansOf(sums + i,
-                          [&](int byte) {
-                              return meanOf(plan.x.counted(v_min((offset + byte) / Channels, dst.cols - 1)));
-                          })
-                : meansOf(sums + i, [&](int) { return meanOf(3); });
+        const Words<4> means = Exclude && atSide
+                                   ? meansOf(sums + i,
+                                             [&](int byte) {
+                                                 return meanOf(plan.x.counted(v_min(
+                                                     (offset + byte) / Channels, dst.cols - 1)));
+                                             })
+                                   : meansOf(sums + i, [&](int) { return meanOf(3); });
         storeSpan(dst.row(top + i), spanOffset, dst.cols * Channels, means);
     }
 }
@@ -146,12 +146,13 @@ void cudaKernel(const BoxPlan& plan, const View* views, Rows rows, CudaStream st
     withConstant<1, 2, 3, 4>(plan.channels, [&](auto channels) {
         withFlag(isAligned(src, (plan.x.first + 1) * plan.channels), [&](auto aligned) {
             withFlag(plan.x.border == Border::Exclude, [&](auto exclude) {
-              withConstant<2, 4, 6>(gTune[6], [&](auto band) {
-                constexpr int kChannels = decltype(channels)::value;
-                launchWarps<blur3x3<kChannels, decltype(aligned)::value, decltype(exclude)::value, band>>(
-                    Tiles(rows, band, dst.cols * kChannels, kWarp * 16), stream, plan,
-                    BorderColumns<kChannels>(plan.x), src, dst);
-              });
+                withConstant<2, 4, 6>(gTune[6], [&](auto band) {
+                    constexpr int kChannels = decltype(channels)::value;
+                    launchWarps<blur3x3<kChannels, decltype(aligned)::value,
+                                        decltype(exclude)::value, band>>(
+                        Tiles(rows, band, dst.cols * kChannels, kWarp * 16), stream, plan,
+                        BorderColumns<kChannels>(plan.x), src, dst);
+                });
             });
         });
     });

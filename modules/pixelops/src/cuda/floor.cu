@@ -32,9 +32,11 @@ void cudaKernel(const FloorPlan& /*plan*/, const View* views, Rows rows, CudaStr
     const View& src = views[FloorPlan::kSrc];
     const View& dst = views[FloorPlan::kDst];
     const auto count = [&](const View& view) { return size_t{1} * rows.count() * view.cols / 16; };
-    const size_t threads = ceilDiv<size_t>(std::max(count(src), count(dst)), gTune[15] ? gTune[15] : kInFlight);
+    const size_t threads =
+        ceilDiv<size_t>(std::max(count(src), count(dst)), gTune[15] ? gTune[15] : kInFlight);
     launchBlocks<pass>(ceilDiv<size_t>(threads, kThreads), kThreads, stream,
-                       src.row<const uint4>(rows.begin), count(src), dst.row<uint4>(rows.begin), count(dst));
+                       src.row<const uint4>(rows.begin), count(src), dst.row<uint4>(rows.begin),
+                       count(dst));
 }
 
 }  // namespace cv::pixelops::detail

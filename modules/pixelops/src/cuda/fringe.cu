@@ -32,7 +32,8 @@ __global__ void __launch_bounds__(kBlockThreads) ratio(Tiles tiles, Views<6> vie
         const auto progress = static_cast<float>(ranking.progress);
         const auto range = static_cast<float>(ranking.high - ranking.low);
         // The quick division is within 2 ulp, but not for the extreme ranges that floats can have.
-        const float fraction = std::is_same_v<T, float> ? progress / range : __fdividef(progress, range);
+        const float fraction =
+            std::is_same_v<T, float> ? progress / range : __fdividef(progress, range);
         phases.put(i, ratioPhase(static_cast<float>(ranking.sector), fraction));
         sectors.put(i, static_cast<uint8_t>(ranking.sector));
         sorted.put(3 * i, static_cast<T>(ranking.low));
@@ -52,10 +53,10 @@ __global__ void __launch_bounds__(kBlockThreads) ratio(Tiles tiles, Views<6> vie
 template <class T>
 void launchRatio(const View* views, Rows rows, CudaStream stream) {
     withFlag(isAligned(views[0]) && isAligned(views[1]) && isAligned(views[2]), [&](auto aligned) {
-      withConstant<4, 8, 16>(sizeof(T) == 4 ? 4 : gTune[7], [&](auto pixels) {
-        launchWarps<ratio<T, decltype(aligned)::value, pixels>>(
-            Tiles(rows, 1, views[0].cols, kWarp * pixels), stream, Views<6>(views));
-      });
+        withConstant<4, 8, 16>(sizeof(T) == 4 ? 4 : gTune[7], [&](auto pixels) {
+            launchWarps<ratio<T, decltype(aligned)::value, pixels>>(
+                Tiles(rows, 1, views[0].cols, kWarp * pixels), stream, Views<6>(views));
+        });
     });
 }
 

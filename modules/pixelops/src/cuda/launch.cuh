@@ -14,8 +14,12 @@ constexpr int kWarp = 32;
 constexpr int kBlockWarps = 4;
 constexpr int kBlockThreads = kBlockWarps * kWarp;
 
-__device__ __forceinline__ int laneIndex() { return static_cast<int>(threadIdx.x) % kWarp; }
-__device__ __forceinline__ int warpIndex() { return static_cast<int>(threadIdx.x) / kWarp; }
+__device__ __forceinline__ int laneIndex() {
+    return static_cast<int>(threadIdx.x) % kWarp;
+}
+__device__ __forceinline__ int warpIndex() {
+    return static_cast<int>(threadIdx.x) / kWarp;
+}
 
 //! Rows cut into bands, and bands into spans. Tiles are numbered in one dimension, where a grid
 //! has room for any image, and where a short span wastes no whole block.
@@ -84,8 +88,8 @@ void launchBlocks(unsigned blocks, unsigned threads, CudaStream stream,
 //! One warp for each tile. The kernel's first parameter is the tiles.
 template <auto Kernel, class... Arguments>
 void launchWarps(const Tiles& tiles, CudaStream stream, const Arguments&... arguments) {
-    launchBlocks<Kernel>(ceilDiv<unsigned>(tiles.count(), kBlockWarps), kBlockThreads, stream, tiles,
-                         arguments...);
+    launchBlocks<Kernel>(ceilDiv<unsigned>(tiles.count(), kBlockWarps), kBlockThreads, stream,
+                         tiles, arguments...);
 }
 
 template <int Count>

@@ -10,7 +10,8 @@ namespace {
 constexpr int kThreads = 256;
 
 template <int Channels, bool Linear, int kWarpColumns, int kSteps>
-__global__ void __launch_bounds__(kThreads) unwrap(Tiles tiles, PanoramaPlan plan, View src, View dst) {
+__global__ void __launch_bounds__(kThreads)
+    unwrap(Tiles tiles, PanoramaPlan plan, View src, View dst) {
     constexpr int kWarpRows = kWarp / kWarpColumns;
     constexpr int kTileColumns = kWarpColumns * kThreads / kWarp;
     constexpr int kTileRows = kWarpRows * kSteps;
@@ -41,7 +42,8 @@ __global__ void __launch_bounds__(kThreads) unwrap(Tiles tiles, PanoramaPlan pla
         uint32_t pixels[kSteps];
 #pragma unroll
         for (int i = 0; i < kSteps; ++i) {
-            pixels[i] = sampleInterior<Channels, Linear>(src, x.at(i * kWarpRows), y.at(i * kWarpRows));
+            pixels[i] =
+                sampleInterior<Channels, Linear>(src, x.at(i * kWarpRows), y.at(i * kWarpRows));
         }
 #pragma unroll
         for (int i = 0; i < kSteps; ++i) put(firstRow + i * kWarpRows, pixels[i]);
@@ -68,12 +70,12 @@ void cudaKernel(const PanoramaPlan& plan, const View* views, Rows rows, CudaStre
     const View& dst = views[PanoramaPlan::kDst];
     withConstant<1, 2, 3, 4>(plan.channels, [&](auto channels) {
         withFlag(plan.linear, [&](auto linear) {
-          withConstant<808, 816, 1608, 1616, 3208, 3216>(gTune[9], [&](auto shape) {
-            constexpr int wc = shape / 100, steps = shape % 100;
-            const Tiles tiles(rows, 32 / wc * steps, dst.cols, wc * 8);
-            launchBlocks<unwrap<decltype(channels)::value, decltype(linear)::value, wc, steps>>(
-                tiles.count(), kThreads, stream, tiles, plan, views[PanoramaPlan::kSrc], dst);
-          });
+            withConstant<808, 816, 1608, 1616, 3208, 3216>(gTune[9], [&](auto shape) {
+                constexpr int wc = shape / 100, steps = shape % 100;
+                const Tiles tiles(rows, 32 / wc * steps, dst.cols, wc * 8);
+                launchBlocks<unwrap<decltype(channels)::value, decltype(linear)::value, wc, steps>>(
+                    tiles.count(), kThreads, stream, tiles, plan, views[PanoramaPlan::kSrc], dst);
+            });
         });
     });
 }

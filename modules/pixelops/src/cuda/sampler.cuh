@@ -31,7 +31,8 @@ __device__ __forceinline__ uint32_t sampleInterior(const View& image, int x, int
     const uint32_t across = kSubpixels + right * 0xffff;
     const uint32_t lowerWeights = across * down;
     // A weight of 65536 does not fit its half; on a single tap, 65535 rounds to the same byte.
-    const uint32_t upperWeights = (right | down) == 0 ? 0xffff : (across << kSubpixelBits) - lowerWeights;
+    const uint32_t upperWeights =
+        (right | down) == 0 ? 0xffff : (across << kSubpixelBits) - lowerWeights;
 
     uint32_t sums[4] = {};
 #pragma unroll
@@ -42,7 +43,8 @@ __device__ __forceinline__ uint32_t sampleInterior(const View& image, int x, int
         const uint32_t lowerTaps = __byte_perm(lower.x, lower.y, order);
         sums[c] = __dp2a_lo(lowerWeights, lowerTaps, __dp2a_lo(upperWeights, upperTaps, 0x8000U));
         if (c + 1 == Channels) break;
-        sums[c + 1] = __dp2a_hi(lowerWeights, lowerTaps, __dp2a_hi(upperWeights, upperTaps, 0x8000U));
+        sums[c + 1] =
+            __dp2a_hi(lowerWeights, lowerTaps, __dp2a_hi(upperWeights, upperTaps, 0x8000U));
     }
     return gatherBytes<2>(sums[0], sums[1], sums[2], sums[3]);
 }

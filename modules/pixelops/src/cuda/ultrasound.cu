@@ -11,7 +11,8 @@ namespace {
 __device__ __forceinline__ const int* sharedLimits(const LevelTree& tree) {
     __shared__ __align__(8) int limits[1 << kLevelBits];
     static_assert(2 * kBlockThreads == 1 << kLevelBits);
-    reinterpret_cast<int2*>(limits)[threadIdx.x] = reinterpret_cast<const int2*>(tree.limits)[threadIdx.x];
+    reinterpret_cast<int2*>(limits)[threadIdx.x] =
+        reinterpret_cast<const int2*>(tree.limits)[threadIdx.x];
     __syncthreads();
     return limits;
 }
@@ -50,7 +51,8 @@ __global__ void __launch_bounds__(kBlockThreads)
     const T* windows[kGroup];
     Sum sums[kGroup] = {};
 #pragma unroll
-    for (int i = 0; i < kGroup; ++i) windows[i] = line + __shfl_sync(~0U, ownStart, i, kGroup) + member;
+    for (int i = 0; i < kGroup; ++i)
+        windows[i] = line + __shfl_sync(~0U, ownStart, i, kGroup) + member;
     const int readable = length <= src.cols ? length - member : 0;
     for (int base = 0; base < readable; base += kGroup * kUnroll) {
         int samples[kUnroll][kGroup];
@@ -107,10 +109,10 @@ __global__ void __launch_bounds__(kBlockThreads)
 template <class T, class Sum>
 void launchEnvelope(const EnvelopePlan& plan, const View* views, Rows rows, CudaStream stream) {
     const View& dst = views[EnvelopePlan::kDst];
-  withConstant<44, 48, 82, 84, 162>(gTune[10], [&](auto shape) {
-    launchWarps<envelope<T, Sum, shape / 10, shape % 10>>(Tiles(rows, 1, dst.cols, kWarp), stream, plan,
-                                  views[EnvelopePlan::kSrc], dst);
-  });
+    withConstant<44, 48, 82, 84, 162>(gTune[10], [&](auto shape) {
+        launchWarps<envelope<T, Sum, shape / 10, shape % 10>>(
+            Tiles(rows, 1, dst.cols, kWarp), stream, plan, views[EnvelopePlan::kSrc], dst);
+    });
 }
 
 template <class T>
@@ -126,7 +128,8 @@ void launchCompress(const CompressPlan& plan, const View* views, Rows rows, Cuda
 
 template <>
 void cudaKernel(const EnvelopePlan& plan, const View* views, Rows rows, CudaStream stream) {
-    if (plan.sample == Sample::Int32) return launchEnvelope<int, int64_t>(plan, views, rows, stream);
+    if (plan.sample == Sample::Int32)
+        return launchEnvelope<int, int64_t>(plan, views, rows, stream);
     if (plan.sumBits > 31) return launchEnvelope<int16_t, int64_t>(plan, views, rows, stream);
     launchEnvelope<int16_t, int>(plan, views, rows, stream);
 }

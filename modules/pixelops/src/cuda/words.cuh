@@ -7,7 +7,9 @@
 namespace cv::pixelops::detail {
 
 template <int Count>
-struct alignas(Count % 4 == 0 ? 16 : Count % 2 == 0 ? 8 : 4) Words {
+struct alignas(Count % 4 == 0   ? 16
+               : Count % 2 == 0 ? 8
+                                : 4) Words {
     uint32_t at[Count];
 
     __device__ uint32_t& operator[](int index) { return at[index]; }
@@ -120,7 +122,8 @@ __device__ __forceinline__ void storeSpan(uint8_t* row, int offset, int rowBytes
     uint8_t* const out = row + offset;
     const int bytes = v_min(rowBytes - offset, kWarp * kLaneBytes);
     if (16 % kLaneBytes == 0 && (misalignment(out, kLaneBytes) | bytes % kLaneBytes) == 0) {
-        if (laneIndex() * kLaneBytes < bytes) reinterpret_cast<Words<Count>*>(out)[laneIndex()] = words;
+        if (laneIndex() * kLaneBytes < bytes)
+            reinterpret_cast<Words<Count>*>(out)[laneIndex()] = words;
         return;
     }
     __shared__ __align__(16) Words<Count> staged[kBlockWarps][kWarp + 4];

@@ -23,7 +23,8 @@ __device__ __forceinline__ Words<Count> bytesOf(const Level& level) {
     Words<Count> words;
 #pragma unroll
     for (int i = 0; i < Count; ++i) {
-        words[i] = saturateBytes(level(4 * i), level(4 * i + 1), level(4 * i + 2), level(4 * i + 3));
+        words[i] =
+            saturateBytes(level(4 * i), level(4 * i + 1), level(4 * i + 2), level(4 * i + 3));
     }
     return words;
 }
@@ -65,7 +66,8 @@ __global__ void __launch_bounds__(kBlockThreads)
 #pragma unroll
     for (int row = 0; row < 2; ++row) {
         storeSpan(views[YuvPlan::kLuma].row(rows[row]), first, src.cols,
-                  bytesOf<kPixels / 4>([&](int x) { return levelOf(plan.components[0], pixel(row, x)); }));
+                  bytesOf<kPixels / 4>(
+                      [&](int x) { return levelOf(plan.components[0], pixel(row, x)); }));
     }
 #pragma unroll
     for (int plane = 0; plane < 2; ++plane) {
@@ -74,7 +76,8 @@ __global__ void __launch_bounds__(kBlockThreads)
             if constexpr (!Averaged) return levelOf(component, pixel(0, 2 * x));
             int sum = component.bias << 2;
 #pragma unroll
-            for (int i = 0; i < 4; ++i) sum = addWeighted(sum, component, pixel(i / 2, 2 * x + i % 2));
+            for (int i = 0; i < 4; ++i)
+                sum = addWeighted(sum, component, pixel(i / 2, 2 * x + i % 2));
             return componentLevel<2>(sum);
         };
         storeSpan(chromaRow(views.at + YuvPlan::kChroma + 2 * plane, y / 2), first / 2,
@@ -85,18 +88,19 @@ __global__ void __launch_bounds__(kBlockThreads)
 template <int Channels, bool Aligned>
 void launchYuv(const YuvPlan& plan, const View* views, Rows rows, CudaStream stream) {
     const View& src = views[YuvPlan::kSrc];
-  withConstant<8, 16>(gTune[8], [&](auto pixels) {
-    constexpr int kPixels = decltype(pixels)::value;
-    if (plan.chroma == Chroma::Full) {
-        launchWarps<toPacked<Channels, Aligned, kPixels>>(Tiles(rows, 1, src.cols, kWarp * kPixels), stream,
-                                                 plan, src, views[YuvPlan::kLuma]);
-        return;
-    }
-    withFlag(plan.chroma == Chroma::Averaged, [&](auto averaged) {
-        launchWarps<toPlanar<Channels, Aligned, averaged, kPixels>>(Tiles(rows, 2, src.cols, kWarp * kPixels),
-                                                           stream, plan, Views<6>(views));
+    withConstant<8, 16>(gTune[8], [&](auto pixels) {
+        constexpr int kPixels = decltype(pixels)::value;
+        if (plan.chroma == Chroma::Full) {
+            launchWarps<toPacked<Channels, Aligned, kPixels>>(
+                Tiles(rows, 1, src.cols, kWarp * kPixels), stream, plan, src,
+                views[YuvPlan::kLuma]);
+            return;
+        }
+        withFlag(plan.chroma == Chroma::Averaged, [&](auto averaged) {
+            launchWarps<toPlanar<Channels, Aligned, averaged, kPixels>>(
+                Tiles(rows, 2, src.cols, kWarp * kPixels), stream, plan, Views<6>(views));
+        });
     });
-  });
 }
 
 }  // namespace

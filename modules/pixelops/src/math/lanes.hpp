@@ -31,8 +31,12 @@ PIXELOPS_INLINE T v_select(bool condition, T yes, T no) {
     return condition ? yes : no;
 }
 
-PIXELOPS_INLINE int v_min(int a, int b) { return b < a ? b : a; }
-PIXELOPS_INLINE int v_max(int a, int b) { return b > a ? b : a; }
+PIXELOPS_INLINE int v_min(int a, int b) {
+    return b < a ? b : a;
+}
+PIXELOPS_INLINE int v_max(int a, int b) {
+    return b > a ? b : a;
+}
 
 template <class T>
 PIXELOPS_INLINE T clamped(T value, T low, T high) {

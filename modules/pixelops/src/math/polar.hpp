@@ -13,8 +13,8 @@ struct PanoramaPlan {
     //! The centre, plus the half step that makes truncating a position round it.
     int64_t centerX;
     int64_t centerY;
-    int topRadius;          //!< The whole pixels in the radius of output row 0.
-    int radiusFraction;     //!< The rest, which all rows share.
+    int topRadius;           //!< The whole pixels in the radius of output row 0.
+    int radiusFraction;      //!< The rest, which all rows share.
     uint64_t turnPerColumn;  //!< In 2^-64 turns.
     int channels;
     bool linear;

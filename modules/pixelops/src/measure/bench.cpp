@@ -39,8 +39,8 @@ void floorPass(const Arrays& arrays, cuda::Stream* stream) {
 }  // namespace
 
 const std::vector<Size>& ladderOfSizes() {
-    static const std::vector<Size> sizes{{64, 64},    {128, 128},   {256, 256},   {480, 270},
-                                         {640, 480},  {1280, 720},  {1920, 1080}, {2560, 1440},
+    static const std::vector<Size> sizes{{64, 64},     {128, 128},  {256, 256},   {480, 270},
+                                         {640, 480},   {1280, 720}, {1920, 1080}, {2560, 1440},
                                          {3840, 2160}, {7680, 4320}};
     return sizes;
 }
@@ -52,9 +52,13 @@ std::vector<int> ladderOfThreads() {
     return counts;
 }
 
-ThreadCount::ThreadCount(int threads) : outer_(getNumThreads()) { setNumThreads(threads); }
+ThreadCount::ThreadCount(int threads) : outer_(getNumThreads()) {
+    setNumThreads(threads);
+}
 
-ThreadCount::~ThreadCount() { setNumThreads(outer_); }
+ThreadCount::~ThreadCount() {
+    setNumThreads(outer_);
+}
 
 Bench::Bench(Workload workload, Size size, double budget)
     : workload_(std::move(workload)), budget_(budget), contents_(randomArrays(workload_, size)) {
@@ -75,7 +79,8 @@ Timing Bench::time(Mode mode, int threads) {
         case Mode::Cpu:
             return timeOnHost(workload_.run, arraysIn(Memory::Pageable), false);
         case Mode::CpuFloor:
-            return timeOnHost(floorPass, Buffers(floorBuffers(load_), Memory::Pageable).arrays(), false);
+            return timeOnHost(floorPass, Buffers(floorBuffers(load_), Memory::Pageable).arrays(),
+                              false);
         case Mode::Resident:
             return timeOnHost(workload_.run, arraysIn(Memory::Device), true);
         case Mode::Kernel:

@@ -27,9 +27,9 @@ enum class Mode {
     Duplex,       //!< Both at once.
 };
 
-inline constexpr std::array kModeNames{"cpu",      "cpu_floor", "resident", "kernel",  "kernel_floor",
-                                "pinned",   "pageable",  "streamed", "chained", "by_hand",
-                                "upload",   "download",  "duplex"};
+inline constexpr std::array kModeNames{"cpu",    "cpu_floor", "resident", "kernel",  "kernel_floor",
+                                       "pinned", "pageable",  "streamed", "chained", "by_hand",
+                                       "upload", "download",  "duplex"};
 
 constexpr int kChainLength = 4;
 

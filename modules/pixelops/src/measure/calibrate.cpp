@@ -35,7 +35,8 @@ Curves measureCurves(const Workload& workload, const std::vector<int>& threads) 
 }  // namespace detail
 
 void calibrate(const std::string& path) {
-    detail::Profile profile{detail::cpuName(), detail::gpu::deviceName(), detail::ladderOfThreads(), {}};
+    detail::Profile profile{
+        detail::cpuName(), detail::gpu::deviceName(), detail::ladderOfThreads(), {}};
     if (profile.gpu.empty()) {
         CV_Error(Error::GpuNotSupported, "there is no usable GPU, and so no choice to calibrate");
     }

@@ -14,7 +14,8 @@ constexpr size_t kLeastSamples = 3;
 constexpr size_t kLeastSteadySamples = 10;
 
 double now() {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch())
+        .count();
 }
 
 template <class Map>
@@ -42,7 +43,8 @@ Timing summarise(std::vector<double> seconds) {
     seconds.erase(std::upper_bound(seconds.begin(), seconds.end(), fence), seconds.end());
     timing.outliers = static_cast<int>(count - seconds.size());
     std::tie(timing.mean, timing.stddev) = meanAndDeviation(seconds, [](double x) { return x; });
-    const auto [logMean, logDeviation] = meanAndDeviation(seconds, [](double x) { return std::log(x); });
+    const auto [logMean, logDeviation] =
+        meanAndDeviation(seconds, [](double x) { return std::log(x); });
     timing.gmean = std::exp(logMean);
     timing.gstddev = logDeviation;
     return timing;

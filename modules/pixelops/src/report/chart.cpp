@@ -22,23 +22,27 @@ constexpr const char* kOrange = "#e69f00";
 constexpr const char* kRed = "#d55e00";
 constexpr const char* kGrey = "#777777";
 
-std::string label(Point2d at, const std::string& words, const char* anchor = "start", const char* style = "") {
+std::string label(Point2d at, const std::string& words, const char* anchor = "start",
+                  const char* style = "") {
     return format(R"(<text x="%.1f" y="%.1f" text-anchor="%s"%s>)", at.x, at.y, anchor, style) +
            escaped(words) + "</text>\n";
 }
 
-std::string line(const std::vector<Point2d>& points, const char* color, double width, bool dashed = false) {
+std::string line(const std::vector<Point2d>& points, const char* color, double width,
+                 bool dashed = false) {
     std::string path;
     for (const Point2d& point : points) path += format("%.1f,%.1f ", point.x, point.y);
     return format(R"(<polyline fill="none" stroke="%s" stroke-width="%g"%s points=")", color, width,
-                  dashed ? R"( stroke-dasharray="5 3")" : "") + path + "\"/>\n";
+                  dashed ? R"( stroke-dasharray="5 3")" : "") +
+           path + "\"/>\n";
 }
 
 std::string document(Size size, const std::string& content) {
     return format(R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" width="%d" )"
                   R"(font-family="sans-serif" font-size="11" fill="#222">)"
                   R"(<rect width="100%%" height="100%%" fill="white"/>)",
-                  size.width, size.height, size.width) + "\n" + content + "</svg>\n";
+                  size.width, size.height, size.width) +
+           "\n" + content + "</svg>\n";
 }
 
 struct Series {
@@ -48,7 +52,8 @@ struct Series {
     int threads;
     bool isPeer = false;
 
-    std::vector<const Measurement*> of(const Measurements& times, const std::string& workload) const {
+    std::vector<const Measurement*> of(const Measurements& times,
+                                       const std::string& workload) const {
         std::vector<const Measurement*> own = times.curve(workload, mode, threads);
         if (!isPeer) return own;
         std::vector<const Measurement*> peers;
@@ -70,8 +75,9 @@ std::vector<Series> seriesOf(const Measurements& times, const std::vector<std::s
                             {"GPU, data on the device", kGreen, Mode::Resident, 1}};
     if (most == 1) all.erase(all.begin() + 1);
     const auto isUnmeasured = [&](const Series& series) {
-        return std::all_of(workloads.begin(), workloads.end(),
-                           [&](const std::string& workload) { return series.of(times, workload).empty(); });
+        return std::all_of(workloads.begin(), workloads.end(), [&](const std::string& workload) {
+            return series.of(times, workload).empty();
+        });
     };
     all.erase(std::remove_if(all.begin(), all.end(), isUnmeasured), all.end());
     return all;
@@ -100,15 +106,17 @@ public:
             const double y = at(1, std::pow(10, power)).y;
             const std::string name = power < -3 ? format("%g \u00b5s", std::pow(10, power + 6))
                                                 : format("%g ms", std::pow(10, power + 3));
-            svg += line({{area_.x, y}, {area_.br().x, y}}, "#e3e3e3", 1) + label({area_.x - 6, y + 4}, name, "end");
+            svg += line({{area_.x, y}, {area_.br().x, y}}, "#e3e3e3", 1) +
+                   label({area_.x - 6, y + 4}, name, "end");
         }
         double lastLabel = 1e9;
         for (auto point = sizes.rbegin(); point != sizes.rend(); ++point) {
             const double x = at((*point)->size.area(), 1).x;
             if (lastLabel - x < 58) continue;
             lastLabel = x;
-            svg += line({{x, area_.y}, {x, area_.br().y}}, "#e3e3e3", 1) +
-                   label({x, area_.br().y + 15}, text((*point)->size), "middle", R"( font-size="10")");
+            svg +=
+                line({{x, area_.y}, {x, area_.br().y}}, "#e3e3e3", 1) +
+                label({x, area_.br().y + 15}, text((*point)->size), "middle", R"( font-size="10")");
         }
         return svg;
     }
@@ -119,16 +127,17 @@ private:
     Point2d high_{-1e9, -1e9};
 };
 
-std::string panel(const Measurements& times, const std::string& workload, const std::vector<Series>& all,
-                  Point corner) {
+std::string panel(const Measurements& times, const std::string& workload,
+                  const std::vector<Series>& all, Point corner) {
     std::vector<const Measurement*> points;
     for (const Series& series : all) {
         for (const Measurement* point : series.of(times, workload)) points.push_back(point);
     }
     if (points.empty()) return {};
     const Axes axes(points, corner);
-    std::string svg = label(corner + Point(52, 18), workload, "start", R"( font-weight="bold" font-size="13")") +
-                      axes.grid(times.curve(workload, Mode::Cpu));
+    std::string svg =
+        label(corner + Point(52, 18), workload, "start", R"( font-weight="bold" font-size="13")") +
+        axes.grid(times.curve(workload, Mode::Cpu));
     std::string marks;
     for (const Series& series : all) {
         std::vector<Point2d> path;
@@ -142,9 +151,10 @@ std::string panel(const Measurements& times, const std::string& workload, const 
             const auto found = findCrossover(times, workload, series.mode, cpu.threads);
             if (!found || found->likely.kind != Crossing::From) continue;
             const Point2d at = axes.at(found->likely.pixels, found->likely.seconds);
-            marks += format(R"(<circle cx="%.1f" cy="%.1f" r="4.5" fill="white" stroke="#222" stroke-width="1.5">)"
-                            "<title>%s overtakes %s</title></circle>\n",
-                            at.x, at.y, series.name.c_str(), cpu.name.c_str());
+            marks += format(
+                R"(<circle cx="%.1f" cy="%.1f" r="4.5" fill="white" stroke="#222" stroke-width="1.5">)"
+                "<title>%s overtakes %s</title></circle>\n",
+                at.x, at.y, series.name.c_str(), cpu.name.c_str());
         }
     }
     return svg + marks;
@@ -155,7 +165,8 @@ std::string panel(const Measurements& times, const std::string& workload, const 
 std::string escaped(const std::string& text) {
     std::string safe;
     for (const char c : text) {
-        safe += c == '<' || c == '>' || c == '&' || c == '"' ? format("&#%d;", c) : std::string(1, c);
+        safe +=
+            c == '<' || c == '>' || c == '&' || c == '"' ? format("&#%d;", c) : std::string(1, c);
     }
     return safe;
 }
@@ -169,16 +180,20 @@ std::string curvesSvg(const Measurements& crossover, const std::vector<std::stri
     int index = 0;
     for (const Series& series : all) {
         const Point key(12 + index % keysAcross * 154, 14 + index / keysAcross * kLegendRow);
-        svg += line({key, key + Point(18, 0)}, series.color, 2, series.isPeer) + label(key + Point(23, 4), series.name);
+        svg += line({key, key + Point(18, 0)}, series.color, 2, series.isPeer) +
+               label(key + Point(23, 4), series.name);
         ++index;
     }
     index = 0;
     for (const std::string& workload : workloads) {
         svg += panel(crossover, workload, all,
-                     {index % panelsAcross * kPanelWidth, legendHeight + index / panelsAcross * kPanelHeight});
+                     {index % panelsAcross * kPanelWidth,
+                      legendHeight + index / panelsAcross * kPanelHeight});
         ++index;
     }
-    return document({panelsAcross * kPanelWidth, legendHeight + ceilDiv(index, panelsAcross) * kPanelHeight}, svg);
+    return document(
+        {panelsAcross * kPanelWidth, legendHeight + ceilDiv(index, panelsAcross) * kPanelHeight},
+        svg);
 }
 
 std::string splitSvg(const Measurements& crossover, const std::string& workload) {
@@ -197,18 +212,23 @@ std::string splitSvg(const Measurements& crossover, const std::string& workload)
                                      {"kernel", kGreen, crossover.beside(*pinned, Mode::Resident)},
                                      {"download", kBlue, crossover.beside(*pinned, Mode::Download)},
                                      {"overlapped", kOrange, pinned}}};
-    if (std::any_of(parts.begin(), parts.end(), [](const Part& part) { return part.time == nullptr; })) return {};
-    const double inTurn = parts[0].time->timing.median + parts[1].time->timing.median + parts[2].time->timing.median;
+    if (std::any_of(parts.begin(), parts.end(),
+                    [](const Part& part) { return part.time == nullptr; }))
+        return {};
+    const double inTurn =
+        parts[0].time->timing.median + parts[1].time->timing.median + parts[2].time->timing.median;
     const double scale = (kPanelWidth - 160) / std::max(inTurn, pinned->timing.median);
 
-    std::string svg = label({0, 12}, "From pinned memory at " + text(pinned->size), "start", R"( font-weight="bold")");
+    std::string svg = label({0, 12}, "From pinned memory at " + text(pinned->size), "start",
+                            R"( font-weight="bold")");
     double start = 0;
     double y = 22;
     for (const Part& part : parts) {
         const double width = std::max(part.time->timing.median * scale, 1.0);
         if (part.time == pinned) start = 0;
         svg += label({0, y + 11}, part.name) +
-               format(R"(<rect x="%.1f" y="%g" width="%.1f" height="14" fill="%s"/>)", 75 + start, y, width, part.color) +
+               format(R"(<rect x="%.1f" y="%g" width="%.1f" height="14" fill="%s"/>)", 75 + start,
+                      y, width, part.color) +
                label({80 + start + width, y + 11}, duration(part.time->timing.median));
         start += width;
         y += kLegendRow;

@@ -15,7 +15,9 @@ struct Contest {
 };
 
 Crossing crossingOf(const std::vector<Contest>& contests, double spreadsForGpu) {
-    const auto lead = [&](size_t i) { return contests[i].lead + spreadsForGpu * contests[i].spread; };
+    const auto lead = [&](size_t i) {
+        return contests[i].lead + spreadsForGpu * contests[i].spread;
+    };
     size_t first = contests.size();
     while (first > 0 && lead(first - 1) > 0) --first;
     if (first == contests.size()) return {};
@@ -29,7 +31,9 @@ Crossing crossingOf(const std::vector<Contest>& contests, double spreadsForGpu) 
             between(lost.gpuSeconds, won.gpuSeconds)};
 }
 
-std::string against(int threads) { return format("against %d thread%s", threads, threads == 1 ? "" : "s"); }
+std::string against(int threads) {
+    return format("against %d thread%s", threads, threads == 1 ? "" : "s");
+}
 
 }  // namespace
 
@@ -38,9 +42,11 @@ std::optional<Crossover> findCrossover(const Measurements& times, const std::str
     std::vector<Contest> contests;
     for (const Measurement* cpu : times.curve(workload, Mode::Cpu, threads)) {
         // Only for ordinary Mats do the CPU's threads help the GPU, by copying.
-        const Measurement* const other = times.beside(*cpu, gpu, gpu == Mode::Pageable ? threads : 1);
+        const Measurement* const other =
+            times.beside(*cpu, gpu, gpu == Mode::Pageable ? threads : 1);
         if (other == nullptr) continue;
-        contests.push_back({cpu->size, other->timing.median, std::log(cpu->timing.median / other->timing.median),
+        contests.push_back({cpu->size, other->timing.median,
+                            std::log(cpu->timing.median / other->timing.median),
                             std::hypot(cpu->timing.gstddev, other->timing.gstddev)});
     }
     if (contests.empty()) return std::nullopt;
@@ -73,11 +79,13 @@ std::string verdict(const Measurements& times, const std::string& workload, cons
         if (!crossover) continue;
         if (crossover->likely.kind != Crossing::Never) {
             const std::string from = crossover->likely.kind == Crossing::From ? "from " : "";
-            won = "GPU " + from + describe(crossover->likely) + " " + route.phrase + " " + against(threads);
+            won = "GPU " + from + describe(crossover->likely) + " " + route.phrase + " " +
+                  against(threads);
             lost.clear();
         } else if (lost.empty()) {
-            lost = won.empty() ? format("GPU never %s, even %s", route.phrase, against(threads).c_str())
-                               : format("; never against %d or more", threads);
+            lost = won.empty()
+                       ? format("GPU never %s, even %s", route.phrase, against(threads).c_str())
+                       : format("; never against %d or more", threads);
         }
     }
     return won + lost;

@@ -24,11 +24,15 @@ svg { max-width: 100% }
 )";
 
 constexpr const char* kMethod =
-    "Times are medians of wall time as the caller sees it, on random data, after a warm-up, sampled "
-    "until they are known to 1% or their time is up. In the curves, both sides reuse their buffers, "
+    "Times are medians of wall time as the caller sees it, on random data, after a warm-up, "
+    "sampled "
+    "until they are known to 1% or their time is up. In the curves, both sides reuse their "
+    "buffers, "
     "so whatever fits a cache stays there. Beside the peers, GPU calls are queued back to back on "
-    "buffers rotated past its cache. A crossover is the first measured size from which the GPU stays "
-    "ahead; the range in brackets is where the curves meet when each is moved by its samples' spread. "
+    "buffers rotated past its cache. A crossover is the first measured size from which the GPU "
+    "stays "
+    "ahead; the range in brackets is where the curves meet when each is moved by its samples' "
+    "spread. "
     "A floor is the time of a plain pass over the same bytes.";
 
 std::string element(const std::string& tag, const std::string& words) {
@@ -40,7 +44,8 @@ std::string asHtml(const Table& table) {
     std::string html = "<div class=\"scroll\"><table>\n";
     for (const auto& row : table) {
         html += "<tr>";
-        for (const std::string& cell : row) html += element(&row == &table.front() ? "th" : "td", cell);
+        for (const std::string& cell : row)
+            html += element(&row == &table.front() ? "th" : "td", cell);
         html += "</tr>\n";
     }
     return html + "</table></div>\n";
@@ -53,7 +58,8 @@ std::string verdicts(const Measurements& crossover) {
         html += format("<tr><td><a href=\"#w%d\">", index++) + escaped(workload) + "</a></td><td>";
         for (const GpuRoute& route : {kGpuRoutes[1], kGpuRoutes[0], kGpuRoutes.back()}) {
             const std::string sentence = verdict(crossover, workload, route);
-            if (!sentence.empty()) html += element(route.mode == Mode::Pinned ? "b" : "span", sentence + ".") + "<br>";
+            if (!sentence.empty())
+                html += element(route.mode == Mode::Pinned ? "b" : "span", sentence + ".") + "<br>";
         }
         html += "</td></tr>\n";
     }
@@ -64,26 +70,35 @@ std::string verdicts(const Measurements& crossover) {
 
 std::string htmlReport(const Results& results) {
     const bool hasGpu = !results.gpu.empty();
-    std::string html = kHead + element("p", results.cpu + (hasGpu ? " against " + results.gpu : "") + ".");
+    std::string html =
+        kHead + element("p", results.cpu + (hasGpu ? " against " + results.gpu : "") + ".");
     html += hasGpu ? verdicts(results.crossover)
                    : element("p", std::string(kNoCrossover) + " This is the CPU against OpenCV.");
     if (!hasGpu || results.crossover.all().empty()) html += asHtml(speedTable(results.speed));
 
     int index = 0;
     for (const std::string& workload : results.crossover.workloads()) {
-        html += format("<h2 id=\"w%d\">", index++) + escaped(workload) + "</h2>\n<div class=\"drawings\">" +
-                curvesSvg(results.crossover, {workload}, 1) + splitSvg(results.crossover, workload) + "</div>\n";
-        if (hasGpu) html += asHtml(crossoverTable(results.crossover, workload)) + asHtml(speedTable(results.speed, workload));
+        html += format("<h2 id=\"w%d\">", index++) + escaped(workload) +
+                "</h2>\n<div class=\"drawings\">" + curvesSvg(results.crossover, {workload}, 1) +
+                splitSvg(results.crossover, workload) + "</div>\n";
+        if (hasGpu)
+            html += asHtml(crossoverTable(results.crossover, workload)) +
+                    asHtml(speedTable(results.speed, workload));
     }
     if (const std::string link = asHtml(linkTable(results.crossover)); !link.empty()) {
         html += element("h2", "The link") + link;
     }
 
-    Table machine{{"part", "name"}, {"CPU", results.cpu}, {"GPU", hasGpu ? results.gpu : "none"}, {"OpenCV", results.opencv}};
+    Table machine{{"part", "name"},
+                  {"CPU", results.cpu},
+                  {"GPU", hasGpu ? results.gpu : "none"},
+                  {"OpenCV", results.opencv}};
     if (results.contextSeconds > 0) {
-        machine.push_back({"CUDA context", duration(results.contextSeconds) + " to create, once in a process; in no time above"});
+        machine.push_back({"CUDA context", duration(results.contextSeconds) +
+                                               " to create, once in a process; in no time above"});
     }
-    return html + element("h2", "Hardware and method") + asHtml(machine) + element("p", kMethod) + "\n</html>\n";
+    return html + element("h2", "Hardware and method") + asHtml(machine) + element("p", kMethod) +
+           "\n</html>\n";
 }
 
 }  // namespace cv::pixelops::detail

@@ -8,7 +8,8 @@ namespace cv::pixelops::detail {
 std::vector<std::string> Measurements::workloads() const {
     std::vector<std::string> names;
     for (const Measurement& m : all_) {
-        if (std::find(names.begin(), names.end(), m.workload) == names.end()) names.push_back(m.workload);
+        if (std::find(names.begin(), names.end(), m.workload) == names.end())
+            names.push_back(m.workload);
     }
     return names;
 }
@@ -25,7 +26,8 @@ std::vector<const Measurement*> Measurements::curve(const std::string& workload,
                                                     int threads) const {
     std::vector<const Measurement*> points;
     for (const Measurement& m : all_) {
-        if (m.threads == threads && m.peer.empty() && m.mode == nameOf(mode) && m.workload == workload) {
+        if (m.threads == threads && m.peer.empty() && m.mode == nameOf(mode) &&
+            m.workload == workload) {
             points.push_back(&m);
         }
     }

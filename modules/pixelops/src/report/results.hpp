@@ -32,7 +32,8 @@ public:
     std::vector<int> threadCounts() const;
 
     //! The module's own times, by rising size.
-    std::vector<const Measurement*> curve(const std::string& workload, Mode mode, int threads = 1) const;
+    std::vector<const Measurement*> curve(const std::string& workload, Mode mode,
+                                          int threads = 1) const;
 
     //! The module's own time in another mode, for the workload and size of `like`; or null.
     const Measurement* beside(const Measurement& like, Mode mode, int threads = 1) const;
@@ -53,6 +54,8 @@ struct Results {
     Measurements crossover;  //!< Along the ladder of sizes.
 };
 
-inline const char* nameOf(Mode mode) { return kModeNames.at(static_cast<size_t>(mode)); }
+inline const char* nameOf(Mode mode) {
+    return kModeNames.at(static_cast<size_t>(mode));
+}
 
 }  // namespace cv::pixelops::detail

@@ -12,20 +12,27 @@ namespace {
 constexpr double kRuleOverPeer = 2;
 constexpr double kRuleOverFloor = 1.15;
 
-double seconds(const Measurement* measurement) { return measurement->timing.median; }
-
-std::string ratio(const Measurement* over, const Measurement* under) {
-    return over != nullptr && under != nullptr ? format("%.2f", seconds(over) / seconds(under)) : "";
+double seconds(const Measurement* measurement) {
+    return measurement->timing.median;
 }
 
-std::string threadsText(int threads) { return format("%d thread%s", threads, threads == 1 ? "" : "s"); }
+std::string ratio(const Measurement* over, const Measurement* under) {
+    return over != nullptr && under != nullptr ? format("%.2f", seconds(over) / seconds(under))
+                                               : "";
+}
+
+std::string threadsText(int threads) {
+    return format("%d thread%s", threads, threads == 1 ? "" : "s");
+}
 
 std::string targetText(const Measurement& own, const Measurement* firstPeer,
                        const Measurement* bestPeer, const Measurement* floor) {
     const auto beats = [&](const Measurement* peer, double factor) {
         return peer != nullptr && seconds(peer) >= factor * seconds(&own);
     };
-    const auto within = [&](double floors) { return floor != nullptr && seconds(&own) <= floors * seconds(floor); };
+    const auto within = [&](double floors) {
+        return floor != nullptr && seconds(&own) <= floors * seconds(floor);
+    };
     const auto outcome = [](bool met) { return met ? "met" : "MISSED"; };
     if (own.targetOverFloor > 0) {
         return format("%g floors: %s", own.targetOverFloor, outcome(within(own.targetOverFloor)));
@@ -46,19 +53,22 @@ std::string duration(double seconds) {
 }
 
 Table speedTable(const Measurements& speed, const std::string& only) {
-    Table table{{"workload", "size", "on", "pixelops", "best peer", "its time", "speed-up", "floors", "target"}};
+    Table table{{"workload", "size", "on", "pixelops", "best peer", "its time", "speed-up",
+                 "floors", "target"}};
     for (const Measurement& own : speed.all()) {
         const bool onCpu = own.mode == nameOf(Mode::Cpu);
         if (!own.peer.empty() || (!onCpu && own.mode != nameOf(Mode::Kernel))) continue;
         if (!only.empty() && own.workload != only) continue;
         const std::vector<const Measurement*> peers = speed.peersOf(own);
-        const auto fastest = std::min_element(peers.begin(), peers.end(),
-                                              [](auto* a, auto* b) { return seconds(a) < seconds(b); });
+        const auto fastest = std::min_element(
+            peers.begin(), peers.end(), [](auto* a, auto* b) { return seconds(a) < seconds(b); });
         const Measurement* const best = peers.empty() ? nullptr : *fastest;
-        const Measurement* const floor = speed.beside(own, onCpu ? Mode::CpuFloor : Mode::KernelFloor, own.threads);
+        const Measurement* const floor =
+            speed.beside(own, onCpu ? Mode::CpuFloor : Mode::KernelFloor, own.threads);
         table.push_back({own.workload, text(own.size), onCpu ? threadsText(own.threads) : "GPU",
                          duration(seconds(&own)), best != nullptr ? best->peer : "",
-                         best != nullptr ? duration(seconds(best)) : "", ratio(best, &own), ratio(&own, floor),
+                         best != nullptr ? duration(seconds(best)) : "", ratio(best, &own),
+                         ratio(&own, floor),
                          targetText(own, peers.empty() ? nullptr : peers[0], best, floor)});
     }
     return table;
@@ -72,7 +82,8 @@ Table crossoverTable(const Measurements& crossover, const std::string& workload)
         for (const int threads : crossover.threadCounts()) {
             const auto found = findCrossover(crossover, workload, route.mode, threads);
             const std::string range = found ? describeUncertainty(*found) : "";
-            row.push_back(!found ? "" : describe(found->likely) + (range.empty() ? "" : " (" + range + ")"));
+            row.push_back(
+                !found ? "" : describe(found->likely) + (range.empty() ? "" : " (" + range + ")"));
         }
     }
     return table;
@@ -85,12 +96,15 @@ Table linkTable(const Measurements& crossover) {
                  "by hand / Mats, 1 thread", "by hand / Mats, " + threadsText(several)}};
     for (const std::string& workload : crossover.workloads()) {
         for (const Measurement* link : crossover.curve(workload, Mode::Duplex)) {
-            const auto other = [&](Mode mode, int threads = 1) { return crossover.beside(*link, mode, threads); };
+            const auto other = [&](Mode mode, int threads = 1) {
+                return crossover.beside(*link, mode, threads);
+            };
             const Measurement* const byHand = other(Mode::ByHand);
             if (byHand == nullptr || link->size.height % 1080 != 0) continue;
-            table.push_back({workload, text(link->size), duration(seconds(link)), ratio(other(Mode::Pinned), link),
-                             ratio(other(Mode::Streamed), link), duration(seconds(byHand)),
-                             ratio(byHand, other(Mode::Pageable)), ratio(byHand, other(Mode::Pageable, several))});
+            table.push_back({workload, text(link->size), duration(seconds(link)),
+                             ratio(other(Mode::Pinned), link), ratio(other(Mode::Streamed), link),
+                             duration(seconds(byHand)), ratio(byHand, other(Mode::Pageable)),
+                             ratio(byHand, other(Mode::Pageable, several))});
         }
     }
     return table;
@@ -104,7 +118,8 @@ std::string asText(const Table& table) {
     }
     std::string lines;
     for (const auto& row : table) {
-        for (size_t i = 0; i < row.size(); ++i) lines += "| " + row[i] + std::string(widths[i] - row[i].size() + 1, ' ');
+        for (size_t i = 0; i < row.size(); ++i)
+            lines += "| " + row[i] + std::string(widths[i] - row[i].size() + 1, ' ');
         lines += "|\n";
         if (&row != &table.front()) continue;
         for (const size_t width : widths) lines += "| " + std::string(width, '-') + " ";
@@ -119,14 +134,17 @@ std::string textReport(const Results& results) {
     if (results.gpu.empty()) return report + kNoCrossover + "\n";
 
     const std::vector<std::string> workloads = results.crossover.workloads();
-    if (!workloads.empty()) report += "The size from which the GPU stays ahead, and the range that noise leaves:\n\n";
-    for (const std::string& workload : workloads) report += asText(crossoverTable(results.crossover, workload));
+    if (!workloads.empty())
+        report += "The size from which the GPU stays ahead, and the range that noise leaves:\n\n";
+    for (const std::string& workload : workloads)
+        report += asText(crossoverTable(results.crossover, workload));
     report += asText(linkTable(results.crossover));
     for (const std::string& workload : workloads) {
         report += workload + ": " + verdict(results.crossover, workload, kGpuRoutes[1]) + ".\n";
     }
     if (results.contextSeconds > 0) {
-        report += "\nCreating the CUDA context, once in a process, took " + duration(results.contextSeconds) + ".\n";
+        report += "\nCreating the CUDA context, once in a process, took " +
+                  duration(results.contextSeconds) + ".\n";
     }
     return report;
 }

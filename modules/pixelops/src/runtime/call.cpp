@@ -130,7 +130,9 @@ const Array& Call::optionalOutput(const char* name, OutputArray array, Size size
     return out;
 }
 
-void Call::uses(const Array& array, RowMap map) { uses(array, {Rect(Point(), array.size)}, map); }
+void Call::uses(const Array& array, RowMap map) {
+    uses(array, {Rect(Point(), array.size)}, map);
+}
 
 void Call::uses(const Array& array, const Region& region, RowMap map) {
     job_.operands.at(useCount_).map = map;

@@ -17,7 +17,17 @@
 namespace cv::pixelops {
 namespace detail {
 int gTune[16] = {2048, 1, 2, 64, 192, 1, 4, 4, 16, 816, 84, 0, 0, 256, 1, 0};
-static const bool tuneInit = [] { if (const char* t = std::getenv("TUNE")) { int i, v, n; while (sscanf(t, "%d=%d%n", &i, &v, &n) == 2) { gTune[i] = v; t += n; if (*t) ++t; } } return true; }();
+static const bool tuneInit = [] {
+    if (const char* t = std::getenv("TUNE")) {
+        int i, v, n;
+        while (sscanf(t, "%d=%d%n", &i, &v, &n) == 2) {
+            gTune[i] = v;
+            t += n;
+            if (*t) ++t;
+        }
+    }
+    return true;
+}();
 namespace {
 
 struct ThreadState {
@@ -109,7 +119,8 @@ void computeOnGpu(const Job& job, cuda::Stream* stream, const char* reason) {
 double pinnedShare(const Job& job) {
     double pinned = 0;
     for (const Operand& operand : job.operands) {
-        if (operand.view.present() && gpu::isPinned(operand)) pinned += static_cast<double>(operand.bytes());
+        if (operand.view.present() && gpu::isPinned(operand))
+            pinned += static_cast<double>(operand.bytes());
     }
     return pinned / thisThread.load.bytes();
 }
@@ -155,19 +166,23 @@ void runOnGpu(const Job& job, cuda::Stream* stream) {
 void runWhereBest(const Job& job) {
     begin(job);
     const Backend requested = requestedBackend();
-    const char* const asked = thisThread.scope ? "a BackendScope asks for it" : "PIXELOPS_BACKEND asks for it";
+    const char* const asked =
+        thisThread.scope ? "a BackendScope asks for it" : "PIXELOPS_BACKEND asks for it";
     if (requested == Backend::CUDA) return computeOnGpu(job, nullptr, asked);
     if (const char* const reason = requested == Backend::CPU ? asked : tryGpu(job)) {
         computeOnCpu(job, reason);
     }
 }
 
-const Load& lastLoad() { return thisThread.load; }
+const Load& lastLoad() {
+    return thisThread.load;
+}
 
 void adoptProfile(std::optional<Profile> profile) {
     profileIsSettled = true;
-    std::atomic_store(profileSlot(),
-                      profile ? std::make_shared<const ProfileInUse>(std::move(*profile)) : nullptr);
+    std::atomic_store(profileSlot(), profile
+                                         ? std::make_shared<const ProfileInUse>(std::move(*profile))
+                                         : nullptr);
 }
 
 }  // namespace detail
@@ -175,9 +190,13 @@ void adoptProfile(std::optional<Profile> profile) {
 BackendScope::BackendScope(Backend backend)
     : outer_(std::exchange(detail::thisThread.scope, backend)) {}
 
-BackendScope::~BackendScope() { detail::thisThread.scope = outer_; }
+BackendScope::~BackendScope() {
+    detail::thisThread.scope = outer_;
+}
 
-Decision lastDecision() { return detail::thisThread.decision; }
+Decision lastDecision() {
+    return detail::thisThread.decision;
+}
 
 std::string defaultProfilePath() {
     using detail::environment;
@@ -201,6 +220,8 @@ bool loadProfile(const std::string& path) {
     }
 }
 
-void releaseMemory() { detail::gpu::releaseMemory(); }
+void releaseMemory() {
+    detail::gpu::releaseMemory();
+}
 
 }  // namespace cv::pixelops

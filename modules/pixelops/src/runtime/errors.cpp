@@ -14,10 +14,16 @@ void throwNoCuda(const char* function) {
                     function, __FILE__, __LINE__);
 }
 
-std::string text(double value) { return format("%.10g", value); }
+std::string text(double value) {
+    return format("%.10g", value);
+}
 
-std::string text(Size size) { return format("%dx%d", size.width, size.height); }
+std::string text(Size size) {
+    return format("%dx%d", size.width, size.height);
+}
 
-std::string text(Point2d point) { return "(" + text(point.x) + ", " + text(point.y) + ")"; }
+std::string text(Point2d point) {
+    return "(" + text(point.x) + ", " + text(point.y) + ")";
+}
 
 }  // namespace cv::pixelops::detail

@@ -5,15 +5,21 @@
 
 namespace cv::pixelops::detail::gpu {
 
-void run(const Job& job, cuda::Stream* /*stream*/) { throwNoCuda(job.name); }
+void run(const Job& job, cuda::Stream* /*stream*/) {
+    throwNoCuda(job.name);
+}
 
 std::shared_ptr<void> copyOnDevice(Operand& /*operand*/, cuda::Stream* /*stream*/) {
     throwNoCuda("copyOnDevice");
 }
 
-bool isPinned(const Operand& /*operand*/) { return false; }
+bool isPinned(const Operand& /*operand*/) {
+    return false;
+}
 
-std::string deviceName() { return {}; }
+std::string deviceName() {
+    return {};
+}
 
 void releaseMemory() {}
 

@@ -11,7 +11,9 @@ struct Between {
     size_t upper;
     double share;  //!< Of the upper one.
 
-    double mix(double atLower, double atUpper) const { return atLower + share * (atUpper - atLower); }
+    double mix(double atLower, double atUpper) const {
+        return atLower + share * (atUpper - atLower);
+    }
 };
 
 //! `scale` maps the axis to one along which time is close to linear.

@@ -47,12 +47,14 @@ Curves readCurves(const FileNode& node, size_t threadCounts) {
     curves.operation = node["operation"].string();
     const std::string prefix = curves.operation + ".";
     curves.intensity = node["intensity"].real();
-    require(std::isnormal(curves.intensity) && curves.intensity > 0, prefix + "intensity is not positive");
+    require(std::isnormal(curves.intensity) && curves.intensity > 0,
+            prefix + "intensity is not positive");
     curves.bytes = readAxis<double>(node["bytes"], prefix + "bytes");
 
     const auto times = [&](const FileNode& list, const char* name) {
         std::vector<double> values = readPositive<double>(list, prefix + name);
-        require(values.size() == curves.bytes.size(), prefix + name + " lacks a time for each size");
+        require(values.size() == curves.bytes.size(),
+                prefix + name + " lacks a time for each size");
         return values;
     };
     const auto timesByThreads = [&](const char* name) {
@@ -72,12 +74,14 @@ Curves readCurves(const FileNode& node, size_t threadCounts) {
 std::string serialise(const Profile& profile) {
     FileStorage file(".yml", FileStorage::WRITE | FileStorage::MEMORY);
     file << "format_version" << kFormatVersion << "cpu" << profile.cpu << "gpu" << profile.gpu;
-    file << "threads" << profile.threads << "curve_count" << static_cast<int>(profile.curves.size());
+    file << "threads" << profile.threads << "curve_count"
+         << static_cast<int>(profile.curves.size());
     file.startWriteStruct("curves", FileNode::SEQ);
     for (const Curves& curves : profile.curves) {
         file.startWriteStruct("", FileNode::MAP);
         file << "operation" << curves.operation << "intensity" << curves.intensity;
-        file << "bytes" << curves.bytes << "resident" << curves.resident << "pinned" << curves.pinned;
+        file << "bytes" << curves.bytes << "resident" << curves.resident << "pinned"
+             << curves.pinned;
         file << "cpu" << curves.cpu << "pageable" << curves.pageable;
         file.endWriteStruct();
     }
@@ -100,8 +104,8 @@ Profile readProfile(const std::string& path) {
     require(version == kFormatVersion,
             format("its format is %d, and this release reads %d", version, kFormatVersion));
 
-    Profile profile{file["cpu"].string(), file["gpu"].string(),
-                    readAxis<int>(file["threads"], "threads"), {}};
+    Profile profile{
+        file["cpu"].string(), file["gpu"].string(), readAxis<int>(file["threads"], "threads"), {}};
     require(file["curves"].isSeq(), "curves is not a list");
     for (const FileNode& node : file["curves"]) {
         profile.curves.push_back(readCurves(node, profile.threads.size()));

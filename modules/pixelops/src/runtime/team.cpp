@@ -117,7 +117,8 @@ private:
         std::atomic<int>& unclaimed = seats_[share].unclaimed;
         int done = 0;
         for (int left = unclaimed.load(std::memory_order_relaxed); left > 0;) {
-            if (!unclaimed.compare_exchange_weak(left, left - 1, std::memory_order_acquire)) continue;
+            if (!unclaimed.compare_exchange_weak(left, left - 1, std::memory_order_acquire))
+                continue;
             // A claimed piece keeps its caller waiting, so work_ is valid only from here.
             work_.run(work_.context, (share + 1) * work_.pieces - left);
             ++done;
@@ -147,6 +148,8 @@ Team& team() {
 
 }  // namespace
 
-bool runOnTeam(const SharedWork& work) { return team().run(work); }
+bool runOnTeam(const SharedWork& work) {
+    return team().run(work);
+}
 
 }  // namespace cv::pixelops::detail

@@ -1,2 +1,4 @@
 #pragma once
-namespace cv::pixelops::detail { extern int gTune[16]; }
+namespace cv::pixelops::detail {
+extern int gTune[16];
+}

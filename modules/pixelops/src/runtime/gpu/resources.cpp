@@ -116,7 +116,8 @@ std::shared_ptr<Lanes> Lanes::borrow(cudaStream_t stream) {
     auto found = std::find_if(unlent.begin(), unlent.end(),
                               [&](const auto& set) { return set->servedStream_ == served; });
     if (found == unlent.end()) {
-        found = std::find_if(unlent.begin(), unlent.end(), [](const auto& set) { return set->isIdle(); });
+        found = std::find_if(unlent.begin(), unlent.end(),
+                             [](const auto& set) { return set->isIdle(); });
     }
     std::unique_ptr<Lanes> lent;
     if (found != unlent.end()) {

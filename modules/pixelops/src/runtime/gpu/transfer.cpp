@@ -19,7 +19,9 @@ namespace {
 constexpr double kMostStripBytes = 8 << 20;
 constexpr size_t kWholePieceBytes = 1 << 20;
 
-size_t padded(size_t bytes) { return alignSize(bytes, 256); }
+size_t padded(size_t bytes) {
+    return alignSize(bytes, 256);
+}
 
 cudaStream_t handleOf(cuda::Stream* stream) {
     return stream == nullptr ? nullptr : cuda::StreamAccessor::getStream(*stream);
@@ -41,21 +43,23 @@ uint8_t* mappedAddress(const Operand& operand) {
     const auto addressOf = [](const uint8_t* byte) {
         cudaPointerAttributes attributes{};
         check(cudaPointerGetAttributes(&attributes, byte), "examining a pointer");
-        return attributes.type == cudaMemoryTypeHost ? static_cast<uint8_t*>(attributes.devicePointer)
-                                                     : nullptr;
+        return attributes.type == cudaMemoryTypeHost
+                   ? static_cast<uint8_t*>(attributes.devicePointer)
+                   : nullptr;
     };
     const size_t last = operand.extent() - 1;
     uint8_t* const first = addressOf(operand.view.data);
-    return first != nullptr && addressOf(operand.view.data + last) == first + last ? first : nullptr;
+    return first != nullptr && addressOf(operand.view.data + last) == first + last ? first
+                                                                                   : nullptr;
 }
 
 //! How one host operand gets to or from the kernel.
 struct Route {
-    int index;               //!< Among the job's operands.
-    uint8_t* mapped;         //!< Null if it is pageable.
-    bool staged = false;     //!< The CPU copies it to or from staging memory.
-    bool buffered = false;   //!< The copy engines move it; otherwise the kernel reaches across.
-    size_t offset = 0;       //!< Of its part of a lane's memory.
+    int index;              //!< Among the job's operands.
+    uint8_t* mapped;        //!< Null if it is pageable.
+    bool staged = false;    //!< The CPU copies it to or from staging memory.
+    bool buffered = false;  //!< The copy engines move it; otherwise the kernel reaches across.
+    size_t offset = 0;      //!< Of its part of a lane's memory.
 };
 
 class Transfer {
@@ -71,7 +75,8 @@ public:
         if (!isCapturing(stream)) {
             lanes_ = Lanes::borrow(isOrdered ? stream : cudaStreamPerThread);
         } else if (anyPageable) {
-            refuse(job.name, "an array", "pageable", "a GpuMat or pinned, while a graph is captured");
+            refuse(job.name, "an array", "pageable",
+                   "a GpuMat or pinned, while a graph is captured");
         }
         if (!isOrdered && lanes_) origin_ = (*lanes_)[0].stream;
         mustFinish_ = stream == nullptr || anyPageable;
@@ -87,7 +92,8 @@ public:
             runStrips();
         } catch (...) {
             // Nothing may still be using the caller's memory, or ours, once the error is out.
-            for (int i = 0; lanes_ && i < Lanes::kCount; ++i) cudaStreamSynchronize((*lanes_)[i].stream);
+            for (int i = 0; lanes_ && i < Lanes::kCount; ++i)
+                cudaStreamSynchronize((*lanes_)[i].stream);
             if (mustFinish_) cudaStreamSynchronize(origin_);
             throw;
         }
@@ -109,7 +115,8 @@ private:
         const int pieceRows = static_cast<int>(ceilDiv(kWholePieceBytes, from.rowBytes()));
         const size_t pieceBytes = padded(pieceRows * from.rowBytes());
         uint8_t* const staging = lanes_->staging(Lanes::kCount * pieceBytes);
-        for (int top = 0, lane = 0; top < to.rows; top += pieceRows, lane = (lane + 1) % Lanes::kCount) {
+        for (int top = 0, lane = 0; top < to.rows;
+             top += pieceRows, lane = (lane + 1) % Lanes::kCount) {
             const Rows rows{top, std::min(top + pieceRows, to.rows)};
             Operand staged = from;
             staged.moveTo(staging + lane * pieceBytes, top);
@@ -153,20 +160,24 @@ private:
         }
         // More strips shorten the time before both directions are busy, but each has a fixed cost;
         // the sum of the two is least at a count that grows with the root of the size.
-        const double strips = std::max({1.0, std::sqrt(bytes / (gTune[13] * 1024.0)), bytes / kMostStripBytes});
+        const double strips =
+            std::max({1.0, std::sqrt(bytes / (gTune[13] * 1024.0)), bytes / kMostStripBytes});
         const Work& work = job_.work;
-        const int rows = std::max(static_cast<int>(std::ceil(work.rows / std::round(strips))), 4 * haloRows);
+        const int rows =
+            std::max(static_cast<int>(std::ceil(work.rows / std::round(strips))), 4 * haloRows);
         stripRows_ = ceilDiv(std::min(rows, work.rows), work.rowMultiple) * work.rowMultiple;
         strips_ = ceilDiv(work.rows, stripRows_);
         laneCount_ = lanes_ ? std::min(strips_, Lanes::kCount) : 1;
 
         for (Route& route : routes_) {
             const Operand& operand = operands_[route.index];
-            const int mostRows = ceilDiv(stripRows_, operand.map.divisor) + operand.map.after - operand.map.before;
+            const int mostRows =
+                ceilDiv(stripRows_, operand.map.divisor) + operand.map.after - operand.map.before;
             route.offset = laneBytes_;
             if (route.staged || route.buffered) laneBytes_ += padded(mostRows * operand.rowBytes());
         }
-        if (anyBuffered_) device_ = scratch_.emplace_back(deviceScratch(laneCount_ * laneBytes_, origin_)).get();
+        if (anyBuffered_)
+            device_ = scratch_.emplace_back(deviceScratch(laneCount_ * laneBytes_, origin_)).get();
         if (anyStaged_) staging_ = lanes_->staging(laneCount_ * laneBytes_);
     }
 
@@ -191,8 +202,9 @@ private:
             const int own = host.isOutput ? strip - laneCount_ : strip;
             if (!route.staged || own < 0 || own >= strips_) continue;
             const View staged = inLane(staging_, route, own).view;
-            copies[count++] = {host.isOutput ? staged : host.view, host.isOutput ? host.view : staged,
-                               host.rowsFor(workOf(own)), host.rowBytes()};
+            copies[count++] = {host.isOutput ? staged : host.view,
+                               host.isOutput ? host.view : staged, host.rowsFor(workOf(own)),
+                               host.rowBytes()};
         }
         await(strip % laneCount_);
         copyRows(copies.data(), count);
@@ -272,11 +284,14 @@ std::shared_ptr<void> copyOnDevice(Operand& operand, cuda::Stream* stream) {
     std::shared_ptr<uint8_t> copy = deviceScratch(operand.bytes(), handleOf(stream));
     operand.moveTo(copy.get());
     operand.onDevice = true;
-    queueCopy(original.view, operand.view, {0, operand.view.rows}, operand.rowBytes(), handleOf(stream));
+    queueCopy(original.view, operand.view, {0, operand.view.rows}, operand.rowBytes(),
+              handleOf(stream));
     return copy;
 }
 
-bool isPinned(const Operand& operand) { return mappedAddress(operand) != nullptr; }
+bool isPinned(const Operand& operand) {
+    return mappedAddress(operand) != nullptr;
+}
 
 }  // namespace cv::pixelops::detail::gpu
 
