@@ -1,4 +1,4 @@
-add_executable(pixelops_perf main.cpp cases.cpp contests.cpp peers_cpu.cpp peers_gpu.cpp
+add_executable(pixelops_perf main.cpp cases.cpp contests.cpp maps.cpp peers_cpu.cpp peers_gpu.cpp
   speed.cpp crossover.cpp choice.cpp)
 pixelops_use_internals(pixelops_perf)
 target_link_libraries(pixelops_perf PRIVATE pixelops::pixelops GTest::gtest)

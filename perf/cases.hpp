@@ -2,6 +2,7 @@
 #pragma once
 
 #include "report/results.hpp"
+#include "workloads.hpp"
 
 namespace cv::pixelops::perf {
 

@@ -1,5 +1,5 @@
 // The operations that OpenCV lacks, as chains of its calls. `Side` makes each call on the CPU or
-// GPU.
+// GPU. Maps, filters and temporaries are made beforehand.
 #pragma once
 
 #include <array>
@@ -8,13 +8,18 @@
 
 namespace cv::pixelops::perf {
 
+//! `body` takes a Side, `Count` temporaries that last from call to call, and the arrays.
+template <class Side, int Count, class Body>
+Runner chain(const Body& body) {
+    return [body, t = std::array<typename Side::Matrix, Count>()](
+               const Arrays& a, cuda::Stream* stream) mutable { body(Side{stream}, t, a); };
+}
+
 //! With q = ((i2 - min) + (i3 - min) + (max - i1)) / (max - min), the phase is q where i2 >= i3 and
 //! 6 - q elsewhere. That spares the chain masked calls, which are slow on noise.
 template <class Side>
 Runner threeStepChain(Size /*size*/) {
-    return [t = std::array<typename Side::Matrix, 7>()](const Arrays& a,
-                                                        cuda::Stream* stream) mutable {
-        const Side side{stream};
+    return chain<Side, 7>([](const Side& side, auto& t, const Arrays& a) {
         auto& [high, low, part, other, isLate, sum, floats] = t;
         side.max(a[0], a[1], high);
         side.max(high, a[2], high);
@@ -32,12 +37,12 @@ Runner threeStepChain(Size /*size*/) {
         side.less(a[1], a[2], isLate);
         side.convert(isLate, floats, CV_32F, 6.0 / 255, 0);
         side.absdiff(floats, sum, a[3]);
-    };
+    });
 }
 
 //! Sixty decibels below 32768, from floats that it overwrites.
 template <class Side>
-void compressChain(const Side& side, typename Side::Matrix& amplitudes, OutputArray levels) {
+void compress(const Side& side, typename Side::Matrix& amplitudes, OutputArray levels) {
     const double scale = 255 * 20 / (60 * std::log(10.0));
     side.max(amplitudes, Scalar(1), amplitudes);
     side.log(amplitudes, amplitudes);
@@ -46,32 +51,156 @@ void compressChain(const Side& side, typename Side::Matrix& amplitudes, OutputAr
 
 template <class Side>
 Runner compressionChain(Size /*size*/) {
-    return [floats = typename Side::Matrix()](const Arrays& a, cuda::Stream* stream) mutable {
-        const Side side{stream};
-        side.convert(Side::matrix(a[0]), floats, CV_32F, 1, 0);
-        compressChain(side, floats, a[1]);
-    };
+    return chain<Side, 1>([](const Side& side, auto& t, const Arrays& a) {
+        side.convert(Side::matrix(a[0]), t[0], CV_32F, 1, 0);
+        compress(side, t[0], a[1]);
+    });
 }
 
 template <class Side>
-std::function<Runner(Size)> envelopeChain(int step, bool compress) {
-    return [=](Size size) -> Runner {
-        return [=, lowPass = Side::rowFilter(referenceKernel()),
-                t = std::array<typename Side::Matrix, 3>()](const Arrays& a,
-                                                            cuda::Stream* stream) mutable {
-            const Side side{stream};
-            auto& [rectified, smooth, kept] = t;
-            side.convert(Side::matrix(a[0]), rectified, CV_32F, 1, 0);
-            side.abs(rectified, rectified);
-            lowPass(rectified, smooth, stream);
-            side.decimate(smooth, kept, Size(size.width / step, size.height));
-            if (compress) {
-                compressChain(side, kept, a[1]);
-            } else {
-                side.convert(kept, a[1], CV_32S, 1, 0);
-            }
-        };
+Runner firChain(int step, bool compresses) {
+    return chain<Side, 3>([=, lowPass = Side::rowFilter(referenceKernel())](
+                              const Side& side, auto& t, const Arrays& a) {
+        auto& [rectified, smooth, kept] = t;
+        side.convert(Side::matrix(a[0]), rectified, CV_32F, 1, 0);
+        side.abs(rectified, rectified);
+        lowPass(rectified, smooth, side.stream);
+        side.decimate(smooth, kept, Size(smooth.cols / step, smooth.rows));
+        if (compresses) return compress(side, kept, a[1]);
+        side.convert(kept, a[1], CV_32S, 1, 0);
+    });
+}
+
+//! With `draws`, the whole of B-mode. It is spared the search for the frame's maximum and the
+//! smoothing, and on the GPU its filters are cut to the 32 taps that OpenCV takes there.
+template <class Side>
+Runner hilbertChain(Size picture, bool draws) {
+    std::vector<Mat> taps;
+    split(envelopeTaps(referenceDetection(0)), taps);
+    const Size kept(draws ? picture.height : picture.width, picture.height / 3);
+    const typename Side::Matrix gains(Mat(kept, CV_32F, Scalar(2)));
+    return chain<Side, 6>([=, real = Side::rowFilter(taps[0]), imaginary = Side::rowFilter(taps[1]),
+                           draw = Side::remapper(scanMaps(picture, kept), INTER_LINEAR)](
+                              const Side& side, auto& t, const Arrays& a) {
+        auto& [floats, filtered, x, y, amplitudes, levels] = t;
+        side.convert(Side::matrix(a[0]), floats, CV_32F, 1, 0);
+        real(floats, filtered, side.stream);
+        side.decimate(filtered, x, kept);
+        imaginary(floats, filtered, side.stream);
+        side.decimate(filtered, y, kept);
+        if (!draws) return side.magnitude(x, y, a[1]);
+        side.magnitude(x, y, amplitudes);
+        side.multiply(amplitudes, gains, amplitudes);
+        compress(side, amplitudes, levels);
+        draw(levels, a[1], side.stream);
+    });
+}
+
+//! The sums of `steps` frames from `first` on, against the cosine and the sine.
+template <class Side, class Matrix>
+void sumFringe(const Side& side, const Arrays& a, int first, int steps, Matrix& x, Matrix& y) {
+    side.subtractToFloats(a[first], a[first + steps / 2], x);
+    side.subtractToFloats(a[first + 1], a[first + (steps == 3 ? 2 : 1 + steps / 2)], y);
+    if (steps == 3) side.addWeighted(x, 2 / std::sqrt(3.0), y, 1 / std::sqrt(3.0), x);
+}
+
+//! For three or four steps. It is spared the tests of validity.
+template <class Side>
+Runner phaseChain(int steps) {
+    return chain<Side, 2>([=](const Side& side, auto& t, const Arrays& a) {
+        sumFringe(side, a, 0, steps, t[0], t[1]);
+        side.phase(t[0], t[1], a[steps]);
+    });
+}
+
+template <class Side, class Matrix>
+void unwrapBy(const Side& side, InputArray coarse, InputArray fine, Matrix& floats, Matrix& orders,
+              OutputArray out) {
+    side.addWeighted(coarse, 10 / CV_2PI, fine, -1 / CV_2PI, floats);
+    side.convert(floats, orders, CV_16S, 1, 0);
+    side.convert(orders, floats, CV_32F, CV_2PI, 0);
+    side.addToFloats(floats, fine, out);
+}
+
+template <class Side>
+Runner unwrapChain(Size /*size*/) {
+    return chain<Side, 3>([](const Side& side, auto& t, const Arrays& a) {
+        unwrapBy(side, a[0], a[1], t[0], t[1], t[2]);
+        unwrapBy(side, t[2], a[2], t[0], t[1], a[3]);
+    });
+}
+
+template <class Side>
+Runner heightChain(Size /*size*/) {
+    return chain<Side, 2>([](const Side& side, auto& t, const Arrays& a) {
+        side.subtractToFloats(a[0], a[1], t[0]);
+        side.convert(t[0], t[1], CV_32F, 0.001, 0.125);
+        side.divide(t[0], t[1], a[2]);
+    });
+}
+
+//! From the frames, or from an absolute phase, to points. The rays and their products with the
+//! projector's planes are ready-made arrays, and there is no test of validity.
+template <class Side>
+Runner pointsChain(Size size, bool fromFrames) {
+    using Matrix = typename Side::Matrix;
+    const auto ready = [&] { return Matrix(Mat(size, CV_32F, Scalar(0.5))); };
+    return chain<Side, 7>([=, rayX = ready(), rayY = ready(), fixed = ready(), turning = ready()](
+                              const Side& side, auto& t, const Arrays& a) {
+        auto& [x, y, z, fine, absolute, floats, orders] = t;
+        for (int period = 0; fromFrames && period < 3; ++period) {
+            sumFringe(side, a, 4 * period, 4, x, y);
+            side.phase(x, y, period == 0 ? absolute : fine);
+            if (period > 0) unwrapBy(side, absolute, fine, floats, orders, absolute);
+        }
+        const Matrix phase = fromFrames ? absolute : Side::matrix(a[0]);
+        side.multiply(phase, turning, floats);
+        side.addToFloats(floats, fixed, floats);
+        side.convert(phase, z, CV_32F, 2, 3);
+        side.divide(z, floats, z);
+        side.multiply(z, rayX, x);
+        side.multiply(z, rayY, y);
+        side.merge({x, y, z}, a.back());
+    });
+}
+
+//! The peers that both sides have, for the workload of that name or for one of its kin.
+template <class Side>
+Peers chainsFor(const std::string& name) {
+    const auto is = [&](const char* start) { return name.rfind(start, 0) == 0; };
+    const auto peer = [](const std::function<Runner(Size)>& prepare) {
+        return Peers{{Side::kChainName, Side::kMode, prepare}};
     };
+    if (is("three_step")) return peer(threeStepChain<Side>);
+    if (is("log_compress")) return peer(compressionChain<Side>);
+    if (is("envelope_job")) return peer([](Size) { return firChain<Side>(kReferenceStep, true); });
+    if (is("fir_envelope")) return peer([](Size) { return firChain<Side>(8, false); });
+    if (is("hilbert_envelope"))
+        return peer([](Size size) { return hilbertChain<Side>(size, false); });
+    if (name == "b_mode") return peer([](Size size) { return hilbertChain<Side>(size, true); });
+    if (is("phase_3_steps")) return peer([](Size) { return phaseChain<Side>(3); });
+    if (is("phase_4_steps")) return peer([](Size) { return phaseChain<Side>(4); });
+    if (is("unwrap_phase")) return peer(unwrapChain<Side>);
+    if (is("phase_to_height")) return peer(heightChain<Side>);
+    if (is("phase_to_points"))
+        return peer([](Size size) { return pointsChain<Side>(size, false); });
+    if (is("fringes_to_points"))
+        return peer([](Size size) { return pointsChain<Side>(size, true); });
+    if (is("scan_convert")) {
+        return peer([](Size size) -> Runner {
+            return [draw = Side::remapper(scanMaps(size, {size.width, size.height / 3}),
+                                          INTER_LINEAR)](const Arrays& a, cuda::Stream* stream) {
+                draw(a[0], a[1], stream);
+            };
+        });
+    }
+    if (!is("depth_gain")) return {};
+    return peer([](Size size) {
+        return chain<Side, 1>([gains = typename Side::Matrix(Mat(size, CV_32F, Scalar(2)))](
+                                  const Side& side, auto& /*t*/, const Arrays& a) {
+            side.multiply(a[0], gains, a[1]);
+        });
+    });
 }
 
 }  // namespace cv::pixelops::perf

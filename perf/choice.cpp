@@ -78,7 +78,8 @@ void studyAlternation() {
     const Size size(1920, 1080);
     const Buffers ours(randomArrays(workload, size), Memory::Pageable);
     const Buffers theirs(randomArrays(workload, size), Memory::Pageable);
-    const Runner remap = cpu_peers::panorama(INTER_LINEAR).back().prepare(size);
+    const Runner remap =
+        cpu_peers::warp(Warp::Panorama, CV_8UC3, INTER_LINEAR).back().prepare(size);
     const BackendScope scope(Backend::CPU);
     for (const bool alternate : {false, true}) {
         std::vector<double> seconds;

@@ -50,28 +50,28 @@ std::vector<Contest> matrixContests();
 void addPeerCase(const std::string& suite, const Workload& workload, const Peer& peer, Size size,
                  int threads, double budget);
 
-//! The default panorama's source positions, as cv::remap takes them.
-std::pair<Mat, Mat> panoramaMaps(Size frame);
+enum class Warp { Panorama, Polar };
+
+//! Source positions, as cv::remap takes them.
+using Maps = std::pair<Mat, Mat>;
+Maps polarMaps(Size picture, Warp warp, int flags);
+Maps scanMaps(Size picture, Size lines);
 
 //! The whole reference filter over its divisor, as a row of floats.
 Mat referenceKernel();
 
 namespace cpu_peers {
-Peers panorama(int interpolation);
-Peers mean(int side);
-Peers conversion(int code);
-Peers threeStep();
-Peers envelope(int step, bool compress);
-Peers compression();
+Peers warp(Warp kind, int type, int flags);
+Peers box(int side, int ddepth, bool normalize);
+Peers conversion(int code, int type);
+Peers chains(const std::string& workload);
 }  // namespace cpu_peers
 
 namespace gpu_peers {
-Peers panorama(int interpolation);
+Peers warp(Warp kind, int type, int flags);
 Peers mean(int side, int type);
-Peers conversion(int code);
-Peers threeStep();
-Peers envelope(int step, bool compress);
-Peers compression();
+Peers conversion(int code, int type);
+Peers chains(const std::string& workload);
 }  // namespace gpu_peers
 
 }  // namespace cv::pixelops::perf

@@ -1,6 +1,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "chains.hpp"
+#include "runtime/tune.hpp"
 
 #ifdef PIXELOPS_LIBYUV
 #include <libyuv.h>
@@ -12,7 +13,10 @@ namespace {
 struct Side {
     using Matrix = Mat;
 
-    cuda::Stream* unused;
+    static constexpr const char* kChainName = "cv:: chain";
+    static constexpr Mode kMode = Mode::Cpu;
+
+    cuda::Stream* stream;
 
     static Mat matrix(InputArray array) { return array.getMat(); }
     static void max(InputArray a, InputArray b, OutputArray out) { cv::max(a, b, out); }
@@ -31,9 +35,33 @@ struct Side {
     static void decimate(InputArray a, OutputArray out, Size size) {
         resize(a, out, size, 0, 0, INTER_NEAREST);
     }
+    static void subtractToFloats(InputArray a, InputArray b, OutputArray out) {
+        subtract(a, b, out, noArray(), CV_32F);
+    }
+    static void addWeighted(InputArray a, double p, InputArray b, double q, OutputArray out) {
+        cv::addWeighted(a, p, b, q, 0, out);
+    }
+    static void multiply(InputArray a, InputArray b, OutputArray out) { cv::multiply(a, b, out); }
+    static void magnitude(InputArray x, InputArray y, OutputArray out) { cv::magnitude(x, y, out); }
+    static void phase(InputArray x, InputArray y, OutputArray out) { cv::phase(x, y, out); }
+    static void merge(const std::vector<Mat>& planes, OutputArray out) { cv::merge(planes, out); }
+
     static auto rowFilter(const Mat& kernel) {
         return [=](InputArray a, OutputArray out, cuda::Stream* /*stream*/) {
-            filter2D(a, out, -1, kernel);
+            if (gTune[19])
+                sepFilter2D(a, out, -1, kernel, Matx<float, 1, 1>(1));
+            else
+                filter2D(a, out, -1, kernel);
+        };
+    }
+
+    static auto remapper(const Maps& maps, int interpolation) {
+        Mat whole;
+        Mat fractions;
+        convertMaps(maps.first, maps.second, whole, fractions, CV_16SC2,
+                    interpolation == INTER_NEAREST);
+        return [=](InputArray a, OutputArray out, cuda::Stream* /*stream*/) {
+            remap(a, out, whole, fractions, interpolation);
         };
     }
 };
@@ -42,56 +70,63 @@ Peer ready(const std::string& name, const std::function<void(const Arrays&)>& ru
     return readyPeer(name, Mode::Cpu, [=](const Arrays& a, cuda::Stream* /*stream*/) { run(a); });
 }
 
+Peers byLibyuv([[maybe_unused]] int code) {
+#ifdef PIXELOPS_LIBYUV
+    if (code == COLOR_BGR2YUV_I420 || code == COLOR_BGRA2YUV_I420) {
+        return {ready("libyuv", [](const Arrays& a) {
+            const Mat src = a[0].getMat();
+            uint8_t* const luma = a[1].getMat().data;
+            uint8_t* const chroma = luma + src.total();
+            (src.channels() == 3 ? libyuv::RGB24ToI420 : libyuv::ARGBToI420)(
+                src.data, static_cast<int>(src.step), luma, src.cols, chroma, src.cols / 2,
+                chroma + src.total() / 4, src.cols / 2, src.cols, src.rows);
+        })};
+    }
+    if (code == COLOR_YUV2BGR_NV12 || code == COLOR_YUV2RGBA_NV21) {
+        return {ready("libyuv", [](const Arrays& a) {
+            const Mat dst = a[1].getMat();
+            const uint8_t* const luma = a[0].getMat().data;
+            (dst.channels() == 3 ? libyuv::NV12ToRGB24 : libyuv::NV21ToABGR)(
+                luma, dst.cols, luma + dst.total(), dst.cols, dst.data, static_cast<int>(dst.step),
+                dst.cols, dst.rows);
+        })};
+    }
+#endif
+    return {};
+}
+
 }  // namespace
 
-Peers panorama(int interpolation) {
-    const auto warp = [=](const Arrays& a) {
-        const int radius = a[0].rows() / 2;
-        cv::warpPolar(a[0], a[1], Size(radius, cvFloor(CV_2PI * radius)),
-                      Point(a[0].cols() / 2, radius), radius, interpolation | WARP_FILL_OUTLIERS);
+Peers warp(Warp kind, int /*type*/, int flags) {
+    const bool inverse = (flags & WARP_INVERSE_MAP) != 0;
+    const Peer withMaps{
+        "cv::remap", Mode::Cpu, [=](Size size) -> Runner {
+            return [draw = Side::remapper(polarMaps(size, kind, flags), flags & INTER_MAX)](
+                       const Arrays& a, cuda::Stream* stream) { draw(a[0], a[1], stream); };
+        }};
+    if (inverse && kind == Warp::Panorama) return {withMaps};
+    const auto direct = [=](const Arrays& a) {
+        const Size picture = inverse ? Size(2 * a[0].cols(), 2 * a[0].cols()) : a[0].size();
+        cv::warpPolar(a[0], a[1], inverse ? picture : polarSize(picture), Point(picture / 2),
+                      polarSize(picture).width, flags | WARP_FILL_OUTLIERS);
     };
-    const auto withMaps = [=](Size size) -> Runner {
-        const auto [xs, ys] = panoramaMaps(size);
-        Mat whole;
-        Mat fractions;
-        convertMaps(xs, ys, whole, fractions, CV_16SC2, interpolation == INTER_NEAREST);
-        return [=](const Arrays& a, cuda::Stream* /*stream*/) {
-            remap(a[0], a[1], whole, fractions, interpolation);
-        };
-    };
-    return {ready("cv::warpPolar", warp), {"cv::remap", Mode::Cpu, withMaps}};
+    return {ready("cv::warpPolar", direct), withMaps};
 }
 
-Peers mean(int side) {
-    return {ready("cv::blur", [=](const Arrays& a) { cv::blur(a[0], a[1], Size(side, side)); })};
+Peers box(int side, int ddepth, bool normalize) {
+    return {ready("cv::boxFilter", [=](const Arrays& a) {
+        cv::boxFilter(a[0], a[1], ddepth, Size(side, side), Point(-1, -1), normalize);
+    })};
 }
 
-Peers conversion(int code) {
-    Peers peers{ready("cv::cvtColor", [=](const Arrays& a) { cvtColor(a[0], a[1], code); })};
-#ifdef PIXELOPS_LIBYUV
-    if (code != COLOR_BGR2YUV_I420 && code != COLOR_BGRA2YUV_I420) return peers;
-    peers.push_back(ready("libyuv", [=](const Arrays& a) {
-        const Mat src = a[0].getMat();
-        uint8_t* const luma = a[1].getMat().data;
-        uint8_t* const chroma = luma + src.total();
-        (src.channels() == 3 ? libyuv::RGB24ToI420 : libyuv::ARGBToI420)(
-            src.data, static_cast<int>(src.step), luma, src.cols, chroma, src.cols / 2,
-            chroma + src.total() / 4, src.cols / 2, src.cols, src.rows);
-    }));
-#endif
-    return peers;
+Peers conversion(int code, int /*type*/) {
+    if (code >= COLOR_COLORCVT_MAX) return {};
+    return Peers{ready("cv::cvtColor", [=](const Arrays& a) { cvtColor(a[0], a[1], code); })} +
+           byLibyuv(code);
 }
 
-Peers threeStep() {
-    return {{"cv:: chain", Mode::Cpu, threeStepChain<Side>}};
-}
-
-Peers envelope(int step, bool compress) {
-    return {{"cv:: chain", Mode::Cpu, envelopeChain<Side>(step, compress)}};
-}
-
-Peers compression() {
-    return {{"cv:: chain", Mode::Cpu, compressionChain<Side>}};
+Peers chains(const std::string& workload) {
+    return chainsFor<Side>(workload);
 }
 
 }  // namespace cv::pixelops::perf::cpu_peers

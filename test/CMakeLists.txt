@@ -2,7 +2,12 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 pixelops_tier_sources(tier_sources "${CMAKE_CURRENT_SOURCE_DIR}/primitives.simd.hpp")
 add_executable(pixelops_test ${sources} ${tier_sources})
 pixelops_use_internals(pixelops_test)
-target_link_libraries(pixelops_test PRIVATE pixelops::pixelops GTest::gtest GTest::gmock GTest::gtest_main)
+target_link_libraries(pixelops_test PRIVATE pixelops::pixelops opencv_imgcodecs GTest::gtest GTest::gmock GTest::gtest_main)
+
+if(PIXELOPS_LIBYUV)
+  target_compile_definitions(pixelops_test PRIVATE PIXELOPS_LIBYUV)
+  target_link_libraries(pixelops_test PRIVATE ${PIXELOPS_LIBYUV})
+endif()
 
 # The user's own profile must not decide where the tests run.
 set(environment PIXELOPS_PROFILE=/nonexistent PIXELOPS_BACKEND=auto)

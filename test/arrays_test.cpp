@@ -14,8 +14,11 @@ PIXELOPS_SUITE(EveryOperation);
 TEST_P(EveryOperation, TakesVeryLongRowsAndColumns) {
     for (const Workload& workload : workloads()) {
         for (const Size size : {Size(600000, 2), Size(32, 140000)}) {
-            // A panorama's size is the square of the height.
-            if (size.height > 2 && workload.name.find("panorama") == 0) continue;
+            // A polar form's size is the square of the height.
+            const auto is = [&](const char* word) {
+                return workload.name.find(word) != std::string::npos;
+            };
+            if (size.height > 2 && (is("panorama") || is("polar"))) continue;
             SCOPED_TRACE(workload.name);
             std::vector<Mat> inputs = detail::randomArrays(workload, size);
             inputs.resize(workload.inputs);

@@ -1,6 +1,6 @@
 // Each vector primitive against scalars. Compiled for every tier, so it leaves GoogleTest, whose
 // inline functions it would compile with that tier's instructions, to primitives_test.cpp.
-#include "cpu/primitives.hpp"
+#include "cpu/convert.hpp"
 
 #include "primitives_check.hpp"
 
@@ -28,17 +28,17 @@ PIXELOPS_INLINE v_int32 wordsAt(const uint8_t* bytes, ptrdiff_t index) {
 template <int Channels>
 void checkChannels(const uint8_t* bytes, Report report) {
     const v_int32 offsets = wordsAt(bytes, 1) & splat<v_int32>(1023);
-    v_uint32 first;
-    v_uint32 second;
-    gatherWordPairs<Channels>(bytes, offsets, first, second);
+    v_uint32 pairedBytes[2];
+    gatherNeighbours<Channels>(bytes, offsets, pairedBytes);
     uint8_t stored[CV_SIMD_WIDTH + 1] = {};
     storeLowBytes<Channels>(stored, as<v_uint32>(wordsAt(bytes, 0)));
     for (int i = 0; i < kWords; ++i) {
         report("gatherWords", lane(gatherWords(bytes, offsets), i),
                scalarAt<uint32_t>(bytes, lane(offsets, i)));
-        report("gatherWordPairs", lane(first, i), scalarAt<uint32_t>(bytes, lane(offsets, i)));
-        report("gatherWordPairs", lane(second, i),
-               scalarAt<uint32_t>(bytes, lane(offsets, i) + Channels));
+        for (int k = 0; k < 2 * Channels; ++k) {
+            report("gatherNeighbours", lane(as<v_uint8>(pairedBytes[k / 4]), 4 * i + k % 4),
+                   bytes[lane(offsets, i) + k / 2 + k % 2 * Channels]);
+        }
     }
     for (int i = 0; i <= CV_SIMD_WIDTH; ++i) {
         report("storeLowBytes", stored[i],
@@ -68,6 +68,18 @@ void checkLookUp(const uint8_t* bytes, Report report) {
     if constexpr (Size > 1) checkLookUp<Size / 2>(bytes, report);
 }
 
+// The product is a tie between two floats, and the addend too small for a double to keep.
+inline void checkFusing(const uint8_t* bytes, Report report) {
+    const auto odd = [&](int index) {
+        return v_cvt_f32((wordsAt(bytes, index) & splat<v_int32>(511)) | splat<v_int32>(4097));
+    };
+    const v_float32 tiny = v_cvt_f32(wordsAt(bytes, 2) >> 30) * splat<v_float32>(1e-20);
+    for (int i = 0; i < kWords; ++i) {
+        report("mulAdd", static_cast<int64_t>(lane(mulAdd(odd(0), odd(1), tiny), i)),
+               static_cast<int64_t>(fmaf(lane(odd(0), i), lane(odd(1), i), lane(tiny, i))));
+    }
+}
+
 template <class T>
 void checkSums(const uint8_t* bytes, Report report) {
     Register<T> parts[kLanes<T>];
@@ -91,12 +103,18 @@ void checkPrimitives<kTier>(const uint8_t* bytes, Report report) {
     for (int i = 0; i < CV_SIMD_WIDTH; ++i) {
         report("packBytes", lane(packBytes(words), i),
                clamped(lane(words[i / kWords], i % kWords), 0, 255));
+        report("interleaveBytes", lane(interleaveBytes(a >> 5, b), i),
+               clamped<int>(lane(i % 2 == 0 ? a >> 5 : b, i / 2), 0, 255));
         report("separateBytes", lane(separateBytes(vx_load(bytes)), i),
                bytes[2 * i % CV_SIMD_WIDTH + 2 * i / CV_SIMD_WIDTH]);
     }
     for (int i = 0; i < kWords; ++i) {
         report("shiftInSign", lane(shiftInSign(words[0], words[2]), i),
                2 * lane(words[0], i) + (lane(words[2], i) < 0 ? 1 : 0));
+        report("joinedWords", lane(joinedWords<3>(words[0], words[1]), i),
+               lane(words[(i + 3) / kWords], (i + 3) % kWords));
+        report("productHigh", lane(productHigh(words[2], scalarAt<int>(bytes, 0)), i),
+               int64_t{lane(words[2], i)} * scalarAt<int>(bytes, 0) >> 32);
         report("swapWords", lane(as<v_int32>(swapWords(b)), i), lane(as<v_int32>(b), i ^ 1));
         report("addProducts", lane(addProducts(words[0], a, b), i),
                lane(words[0], i) + lane(a, 2 * i) * lane(b, 2 * i) +
@@ -106,6 +124,7 @@ void checkPrimitives<kTier>(const uint8_t* bytes, Report report) {
     checkChannels<2>(bytes, report);
     checkChannels<3>(bytes, report);
     checkChannels<4>(bytes, report);
+    checkFusing(bytes, report);
     checkLookUp<128>(bytes, report);
     checkSums<int>(bytes, report);
     checkSums<int64_t>(bytes, report);

@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <deque>
+#include <fstream>
 
 namespace cv::pixelops::test {
 namespace {
@@ -108,6 +109,19 @@ const std::vector<Size>& awkwardSizes() {
                                          {33, 2},   {63, 5},  {64, 8},  {65, 9},    {66, 10},
                                          {127, 64}, {512, 3}, {513, 6}, {1030, 13}, {642, 362}};
     return sizes;
+}
+
+std::string realData(const std::string& name) {
+    const char* const folder = std::getenv("PIXELOPS_TEST_DATA");
+    const std::string path = folder != nullptr ? std::string(folder) + "/" + name : "";
+    return access(path.c_str(), R_OK) == 0 ? path : "";
+}
+
+Mat readRaw(const std::string& path, int headerBytes, Size size, int type) {
+    Mat mat(size, type);
+    std::ifstream file(path, std::ios::binary);
+    CV_Assert(file.ignore(headerBytes).read(mat.ptr<char>(), mat.dataend - mat.data));
+    return mat;
 }
 
 std::string refusalOf(const std::function<void()>& call) {

@@ -8,12 +8,14 @@
 #include <optional>
 
 #include "measure/bench.hpp"
+#include "workloads.hpp"
 
 namespace cv::pixelops::test {
 
 using detail::Arrays;
 using detail::Memory;
 using detail::Runner;
+using detail::withList;
 
 //! Skips the test without a GPU, or fails it if PIXELOPS_REQUIRE_GPU is set. Call it from SetUp().
 void needGpu();
@@ -34,6 +36,12 @@ testing::AssertionResult matches(const Mat& actual, const Mat& expected, double 
 
 //! From 1x1, through every edge of a register or a warp, to enough for several threads and strips.
 const std::vector<Size>& awkwardSizes();
+
+//! The path of a file in the folder that PIXELOPS_TEST_DATA names, or "" if it is not there.
+std::string realData(const std::string& name);
+
+//! A matrix from a file's bytes, after a header.
+Mat readRaw(const std::string& path, int headerBytes, Size size, int type);
 
 //! The message of the cv::Exception that `call` throws, or "" if there is none.
 std::string refusalOf(const std::function<void()>& call);

@@ -21,10 +21,14 @@ using detail::workloads;
 
 constexpr double kFloatBound = 2e-6;
 
-Mat onCpu(const Workload& workload, std::vector<Mat> contents) {
+std::vector<Mat> withOutputs(const Workload& workload, std::vector<Mat> contents) {
     const BackendScope scope(Backend::CPU);
     workload.run(Arrays(contents.begin(), contents.end()), nullptr);
-    return contents[workload.inputs];
+    return contents;
+}
+
+Mat onCpu(const Workload& workload, const std::vector<Mat>& contents) {
+    return withOutputs(workload, contents)[workload.inputs];
 }
 
 size_t freeDeviceBytes() {
@@ -55,7 +59,8 @@ TEST_F(Gpu, TakesEachArrayFromEitherSide) {
             const Buffers in(contents, kinds[mix % 3]);
             const Buffers out(contents, kinds[mix / 3]);
             Arrays arrays = out.arrays();
-            arrays[0] = in.arrays()[0];
+
+            std::copy_n(in.arrays().begin(), workload.inputs, arrays.begin());
             const BackendScope scope(Backend::CUDA);
             workload.run(arrays, nullptr);
             ASSERT_TRUE(matches(out.toHost(workload.inputs), expected, kFloatBound))
@@ -66,8 +71,11 @@ TEST_F(Gpu, TakesEachArrayFromEitherSide) {
 
 TEST_F(Gpu, CallsCanBeCapturedAndReplayed) {
     for (const Workload& workload : workloads()) {
+        // Its table is made on the host.
+        if (workload.name == "phase_error_table") continue;
         for (const Memory memory : {Memory::Device, Memory::Pinned}) {
-            const Buffers buffers(detail::randomArrays(workload, {1280, 720}), memory);
+            const Buffers buffers(
+                withOutputs(workload, detail::randomArrays(workload, {1280, 720})), memory);
             const Arrays& arrays = buffers.arrays();
             cuda::Stream stream;
             cudaStream_t handle = cuda::StreamAccessor::getStream(stream);

@@ -1,3 +1,4 @@
+#include <cfloat>
 #include <climits>
 #include <cmath>
 
@@ -46,10 +47,10 @@ Runner compression(const CompressionCurve& curve) {
     };
 }
 
-Mat referenceLevels(const Mat_<int>& amplitudes, const std::function<double(double)>& curve) {
+Mat referenceLevels(const Mat_<double>& amplitudes, const std::function<double(double)>& curve) {
     Mat_<uint8_t> levels(amplitudes.size());
-    std::transform(amplitudes.begin(), amplitudes.end(), levels.begin(), [&](int amplitude) {
-        return amplitude <= 0 ? 0 : cvFloor(std::clamp(curve(amplitude), 0.0, 255.0) + 0.5);
+    std::transform(amplitudes.begin(), amplitudes.end(), levels.begin(), [&](double amplitude) {
+        return amplitude > 0 ? cvFloor(std::clamp(curve(amplitude), 0.0, 255.0) + 0.5) : 0;
     });
     return levels;
 }
@@ -132,6 +133,63 @@ TEST_P(Ultrasound, CompressionTakesEverySizeAndDepth) {
             randomMat(size, depth == CV_16U ? CV_16U : CV_16S).convertTo(src, depth);
             ASSERT_TRUE(matches(run(compress, src), referenceLevels(src, sixtyDecibels)));
         }
+    }
+}
+
+TEST_P(Ultrasound, EnvelopeInFloatsFollowsTheSameFormula) {
+    for (const int step : {1, 4, 30, 700}) {
+        for (const Size size : {Size(5, 1), Size(33, 17), Size(9000, 3)}) {
+            const Mat_<int> lines = randomMat(size, CV_16S);
+            const Fir whole{randomMat({16, 1}, CV_8S), 1, step};
+            const Mat_<float> expected = referenceEnvelope(lines, whole);
+            const double bound = 40 * 0x1p-24 * 32 * 128 * 32768;
+            EXPECT_TRUE(matches(run(whole, Mat_<float>(lines)), expected, bound));
+            EXPECT_TRUE(matches(run(Fir{Mat_<float>(whole.halfTaps) * 4, 4, step}, lines), expected,
+                                bound));
+        }
+    }
+}
+
+TEST_P(Ultrasound, CompressionOfFloatsIsExact) {
+    Mat_<float> amplitudes = randomMat({333, 50}, CV_32F);
+    exp(amplitudes * 20 - 8, amplitudes);
+    const std::array special{0.0F, -0.0F, -5.0F, NAN, -NAN, INFINITY, -INFINITY, 1e-42F, FLT_MAX};
+    std::copy(special.begin(), special.end(), amplitudes.begin());
+    EXPECT_TRUE(matches(run(compression(CompressionCurve::decibels(300, 80, 6)), amplitudes),
+                        referenceLevels(amplitudes, [](double a) {
+                            return 255 * (1 + (20 * std::log10(a / 300) + 6) / 80);
+                        })));
+    EXPECT_TRUE(matches(
+        run(compression(CompressionCurve::power(900, 0.3)), amplitudes),
+        referenceLevels(amplitudes, [](double a) { return 255 * std::pow(a / 900, 0.3); })));
+}
+
+TEST_P(Ultrasound, CompressionFindsTheFramesMaximum) {
+    const Runner compress = compression(CompressionCurve::decibels(std::nullopt));
+    for (const int depth : {CV_16U, CV_16S, CV_32S, CV_32F}) {
+        for (const Size size : {Size(1, 1), Size(70, 3), Size(1100, 701)}) {
+            Mat src;
+            randomMat(size, CV_8U).convertTo(src, depth, 16);
+            src(Rect(size.width - 1, size.height / 2, 1, 1)) = 16384;
+            if (depth == CV_32F && size.width > 2)
+                Mat(Matx12f(NAN, INFINITY)).copyTo(src(Rect(0, 0, 2, 1)));
+            EXPECT_TRUE(matches(run(compress, src), referenceLevels(src, [](double a) {
+                                    return sixtyDecibels(a * 30000 / 16384);
+                                })));
+            EXPECT_EQ(countNonZero(run(compress, Mat::zeros(size, depth))), 0);
+        }
+    }
+}
+
+TEST_P(Ultrasound, TheFusedCallTakesFloatsAndTheFramesMaximum) {
+    const CompressionCurve curve = CompressionCurve::power(std::nullopt, 2);
+    const Mat lines = randomMat({3000, 300}, CV_16S);
+    for (const Mat& taps : {Mat(detail::referenceHalfTaps()), randomMat({9, 1}, CV_32F)}) {
+        const auto fused = [&](const Arrays& a, cuda::Stream* stream) {
+            PIXELOPS_CALL(logEnvelope, a[0], a[1], taps, 128, 6, 500, curve);
+        };
+        EXPECT_TRUE(
+            matches(run(fused, lines), run(compression(curve), run(Fir{taps, 128, 6}, lines))));
     }
 }
 

@@ -3,136 +3,96 @@
 namespace cv::pixelops::test {
 namespace {
 
-PIXELOPS_SUITE(Yuv);
+PIXELOPS_SUITE(CvtColorYuv);
 
-Runner conversion(int code) {
+Runner conversion(int code, int dcn = 0) {
     return [=](const Arrays& a, cuda::Stream* stream) {
-        PIXELOPS_CALL(cvtColorYUV, a[0], a[1], code, 0);
+        PIXELOPS_CALL(cvtColorYUV, a[0], a[1], code, dcn);
     };
 }
 
-Runner encoding(const YUVParams& params = {}) {
-    return [=](const Arrays& a, cuda::Stream* stream) {
-        PIXELOPS_CALL(encodeYUV, a[0], a[1], params);
-    };
-}
-
-Mat byOpenCV(const Mat& src, int code) {
+Mat byOpenCV(const Mat& src, int code, int dcn = 0) {
     Mat dst;
-    cvtColor(src, dst, code);
+    cvtColor(src, dst, code, dcn);
     return dst;
 }
 
-Vec3d standardYuv(const Mat& src, Point at, const YUVParams& params) {
-    const uint8_t* const pixel = src.ptr(at.y, at.x);
-    const double red = pixel[params.order == ORDER_RGB ? 0 : 2] / 255.0;
-    const double blue = pixel[params.order == ORDER_RGB ? 2 : 0] / 255.0;
-    const double kr = std::array{0.299, 0.2126, 0.2627}[params.matrix];
-    const double kb = std::array{0.114, 0.0722, 0.0593}[params.matrix];
-    const double luma = kr * red + (1 - kr - kb) * pixel[1] / 255.0 + kb * blue;
-    const bool limited = params.range == YUV_LIMITED;
-    const double span = limited ? 224 : 255;
-    return {limited ? 16 + 219 * luma : 255 * luma, 128 + span * (blue - luma) / (2 - 2 * kb),
-            128 + span * (red - luma) / (2 - 2 * kr)};
-}
+constexpr int kFirst422 = 143;
+constexpr int kLast422 = 154;
 
-//! The frame's samples in order, unrounded.
-Mat referenceFrame(const Mat& src, const YUVParams& params) {
-    std::vector<double> planes[3];
-    for (int y = 0; y < src.rows; ++y) {
-        for (int x = 0; x < src.cols; ++x) {
-            planes[0].push_back(standardYuv(src, {x, y}, params)[0]);
-            if (x % 2 != 0 || y % 2 != 0) continue;
-            const Rect block = Rect(x, y, 2, 2) & Rect(Point(), src.size());
-            Vec3d mean;
-            for (int i = 0; i < block.area(); ++i) {
-                const Point at(x + i % block.width, y + i / block.width);
-                mean += standardYuv(src, at, params) / block.area();
-            }
-            planes[1].push_back(std::min(mean[1], 255.0));
-            planes[2].push_back(std::min(mean[2], 255.0));
-        }
-    }
-    if (params.layout == YUV_YV12) std::swap(planes[1], planes[2]);
-    for (int i = 1; i < 3; ++i)
-        planes[0].insert(planes[0].end(), planes[i].begin(), planes[i].end());
-    return Mat(planes[0], true).reshape(1, 1);
-}
-
-testing::AssertionResult followsTheStandard(const Mat& frame, const Mat& src,
-                                            const YUVParams& params) {
-    return matches(Mat_<double>(frame.clone().reshape(1, 1)), referenceFrame(src, params), 0.52);
-}
-
-TEST_P(Yuv, CvtColorMatchesOpenCVForAllColors) {
-    for (const int code : {COLOR_BGR2YUV, COLOR_RGB2YCrCb, COLOR_BGR2YUV_I420}) {
+TEST_P(CvtColorYuv, MatchesOpenCVForAllTriples) {
+    for (const int code :
+         {COLOR_BGR2YUV, COLOR_RGB2YCrCb, COLOR_BGR2YUV_I420, COLOR_YUV2RGB, COLOR_YCrCb2BGR}) {
         EXPECT_TRUE(matches(run(conversion(code), allColors()), byOpenCV(allColors(), code), 1))
             << code;
     }
+    Mat doubled(allColors().size(), CV_8UC4);
+    mixChannels(allColors(), doubled, {0, 0, 1, 1, 0, 2, 2, 3});
+    EXPECT_TRUE(matches(run(conversion(COLOR_YUV2BGR_YUY2), doubled.reshape(2)),
+                        byOpenCV(doubled.reshape(2), COLOR_YUV2BGR_YUY2), 1));
 }
 
-TEST_P(Yuv, EncodeFollowsTheStandardForAllColors) {
-    for (int top = 0; top < allColors().rows; top += 512) {
-        const Mat part = allColors().rowRange(top, top + 512);
-        ASSERT_TRUE(followsTheStandard(run(encoding(), part), part, {}));
-    }
-}
-
-TEST_P(Yuv, CvtColorMatchesOpenCVForEveryCodeAndSize) {
+TEST_P(CvtColorYuv, MatchesOpenCVAtFullChromaAndEveryDepth) {
     for (const Size size : awkwardSizes()) {
-        for (const int type : {CV_8UC3, CV_8UC4}) {
-            const Mat src = randomMat(size, type);
-            for (const int code :
-                 {COLOR_BGR2YUV, COLOR_RGB2YUV, COLOR_BGR2YCrCb, COLOR_RGB2YCrCb}) {
-                ASSERT_TRUE(matches(run(conversion(code), src), byOpenCV(src, code), 1)) << code;
-            }
-            const Mat even = randomMat(size + Size(size.width % 2, size.height % 2), type);
-            for (int code = COLOR_RGB2YUV_I420; code <= COLOR_BGRA2YUV_YV12; ++code) {
-                ASSERT_TRUE(matches(run(conversion(code), even), byOpenCV(even, code), 1)) << code;
+        for (const int depth : {CV_8U, CV_16U, CV_32F}) {
+            const double tolerance = depth == CV_32F ? 1e-6 : 1;
+            for (int i = 0; i < 8; ++i) {
+                const int code = (i < 4 ? COLOR_BGR2YCrCb : COLOR_BGR2YUV) + i % 4;
+                const int channels = 3 + (i + size.width) % 2;
+                const bool encodes = i % 4 < 2;
+                const Mat src = randomMat(size, CV_MAKETYPE(depth, encodes ? channels : 3));
+                const int dcn = encodes ? 0 : channels;
+                ASSERT_TRUE(
+                    matches(run(conversion(code, dcn), src), byOpenCV(src, code, dcn), tolerance))
+                    << code;
             }
         }
     }
 }
 
-TEST_P(Yuv, EncodeFollowsTheStandardAtEverySize) {
-    int variant = 0;
-    for (const Size size : awkwardSizes()) {
-        for (const int type : {CV_8UC3, CV_8UC4}) {
-            const Mat src = randomMat(size, type);
-            const YUVParams other{YUVLayout(variant % 2), YUVMatrix(variant % 3),
-                                  YUVRange(variant / 6 % 2), ChannelOrder(variant / 12 % 2)};
-            ++variant;
-            for (const YUVParams& params : {YUVParams(), other}) {
-                ASSERT_TRUE(followsTheStandard(run(encoding(params), src), src, params)) << size;
-            }
+TEST_P(CvtColorYuv, MatchesOpenCVForEveryCodeThatHalvesChroma) {
+    for (Size size : awkwardSizes()) {
+        size += Size(size.width % 2, size.height % 2);
+        for (int code = COLOR_YUV2RGB_NV12;
+             code <= (COLOR_COLORCVT_MAX > kLast422 ? kLast422 : COLOR_BGRA2YUV_YV12); ++code) {
+            const auto isAmong = [&](int first, int last) { return code >= first && code <= last; };
+            if (isAmong(109, 110) || isAmong(113, 114) || isAmong(125, 126) ||
+                isAmong(135, kFirst422 - 1))
+                continue;
+            const Mat src =
+                code <= COLOR_YUV2GRAY_420 ? randomMat({size.width, size.height * 3 / 2}, CV_8UC1)
+                : code <= COLOR_YUV2GRAY_YUY2 ? randomMat(size, CV_8UC2)
+                                              : randomMat(size, CV_8UC(3 + size.height / 2 % 2));
+            ASSERT_TRUE(matches(run(conversion(code), src), byOpenCV(src, code), 1)) << code;
         }
     }
 }
 
-TEST_P(Yuv, EncodesKnownColors) {
-    const Mat red(1, 1, CV_8UC3, Scalar(0, 0, 255));
-    EXPECT_TRUE(matches(run(encoding(), red), Mat(Matx<uint8_t, 1, 3>(81, 90, 240))));
-    EXPECT_TRUE(
-        matches(run(encoding({YUV_I420, YUV_BT709}), red), Mat(Matx<uint8_t, 1, 3>(63, 102, 240))));
-    EXPECT_TRUE(matches(run(encoding({YUV_I420, YUV_BT709, YUV_FULL}), red),
-                        Mat(Matx<uint8_t, 1, 3>(54, 99, 255))));
-
-    Mat redAndBlue(2, 2, CV_8UC3, Scalar(0, 0, 255));
-    redAndBlue.col(1) = Scalar(255, 0, 0);
-    EXPECT_TRUE(
-        matches(run(encoding(), redAndBlue), Mat(Matx<uint8_t, 3, 2>(81, 41, 81, 41, 165, 175))));
-    EXPECT_EQ(run(encoding(), randomMat({5, 3}, CV_8UC3)).size(), Size(27, 1));
+TEST_P(CvtColorYuv, TakesTheNewerCodesOnAnyOpenCV) {
+    const Mat src = randomMat({130, 7}, CV_8UC3);
+    for (const auto& [code, layout] :
+         {std::pair(144, YUV_UYVY), {148, YUV_YUY2}, {150, YUV_YVYU}}) {
+        Mat expected;
+        pixelops::encodeYUV(src, expected, {layout});
+        EXPECT_TRUE(matches(run(conversion(code), src), expected));
+    }
 }
 
-TEST(YuvArguments, AreRefusedByName) {
+TEST(CvtColorYuvArguments, AreRefusedByName) {
     const Mat src(4, 6, CV_8UC3, Scalar::all(1));
     Mat dst;
     EXPECT_REFUSED(pixelops::cvtColorYUV(src, dst, COLOR_BGR2HSV), "code is 40");
     EXPECT_REFUSED(pixelops::cvtColorYUV(src, dst, COLOR_BGR2YUV, 2), "dcn is 2");
     EXPECT_REFUSED(pixelops::cvtColorYUV(src.colRange(0, 5), dst, COLOR_BGR2YUV_I420),
                    "src is 5x4");
-    EXPECT_REFUSED(pixelops::encodeYUV(Mat(4, 4, CV_8UC1), dst), "src is CV_8UC1");
-    EXPECT_REFUSED(pixelops::encodeYUV(src, dst, {YUV_I420, YUVMatrix(3)}), "params.matrix is 3");
+    EXPECT_REFUSED(pixelops::cvtColorYUV(Mat(4, 6, CV_16UC3), dst, COLOR_BGR2YUV_I420),
+                   "src is CV_16UC3");
+    EXPECT_REFUSED(pixelops::cvtColorYUV(Mat(4, 6, CV_64FC3), dst, COLOR_YUV2BGR),
+                   "src is CV_64FC3");
+    EXPECT_REFUSED(pixelops::cvtColorYUV(Mat(4, 6, CV_8UC1), dst, COLOR_YUV2BGR_NV12),
+                   "src is 6x4");
+    EXPECT_REFUSED(pixelops::cvtColorYUV(Mat(4, 5, CV_8UC2), dst, COLOR_YUV2BGR_UYVY),
+                   "of even width");
     EXPECT_TRUE(dst.empty());
 }
 

@@ -6,6 +6,8 @@
 namespace cv::pixelops::detail {
 namespace {
 
+constexpr int kMaxWindow = 8191;
+
 Border checkedBorder(const Call& call, int borderType) {
     const int type = borderType & ~BORDER_ISOLATED;
     if ((type < BORDER_CONSTANT || type > BORDER_REFLECT_101) && type != BORDER_EXCLUDE) {
@@ -25,12 +27,43 @@ Point checkedAnchor(const Call& call, Point anchor, Size ksize) {
     return resolved;
 }
 
-void blur(InputArray src, OutputArray dst, Size ksize, Point anchor, int borderType,
-          cuda::Stream* stream) {
-    Call call("blur", stream);
+void checkDepths(const Call& call, const Array& in, int ddepth) {
+    constexpr int kDepths[] = {CV_8U, CV_16U, CV_16S, CV_32S, CV_32F, CV_64F};
+    const auto isKnown = [&](int depth) {
+        return std::count(std::begin(kDepths), std::end(kDepths), depth) > 0;
+    };
+    const char* const names = "CV_8U, 16U, 16S, 32S, 32F or 64F";
+    if (!isKnown(in.depth()) || in.channels() > 4)
+        call.refuseType(in, format("%s, with 1 to 4 channels", names));
+    if (!isKnown(ddepth)) call.refuse("ddepth", text(ddepth), format("-1, %s", names));
+}
+
+//! Picks the narrowest arithmetic that is exact for integers.
+void chooseArithmetic(BoxPlan& plan) {
+    const double area = 1.0 * plan.x.window * plan.y.window;
+    const double largestSum = area * (plan.src == Depth::U8    ? 256
+                                      : plan.src == Depth::S16 ? 32769
+                                                               : 65536);
+    plan.sum = plan.src < Depth::S32 && largestSum <= INT_MAX     ? Depth::S32
+               : plan.src == Depth::F32 && plan.dst == Depth::F32 ? Depth::F32
+                                                                  : Depth::F64;
+    plan.dividesInDoubles = plan.sum == Depth::F64 || plan.dst == Depth::F64 ||
+                            (plan.dst < Depth::F32 && largestSum > 1 << 22);
+    plan.prescale = plan.normalize && !plan.isExact() ? std::ldexp(0.5F, -std::ilogb(area)) : 1;
+}
+
+void boxFilter(const char* name, InputArray src, OutputArray dst, int ddepth, Size ksize,
+               Point anchor, bool normalize, int borderType, cuda::Stream* stream) {
+    Call call(name, stream);
     const Array& in = call.input("src", src);
-    if (in.depth() != CV_8U || in.channels() > 4) call.refuseType(in, "CV_8UC1 to CV_8UC4");
-    if (ksize != Size(3, 3)) call.refuse("ksize", text(ksize), "3x3");
+    ddepth = ddepth < 0 ? in.depth() : CV_MAT_DEPTH(ddepth);
+    checkDepths(call, in, ddepth);
+    if (ksize.empty() || ksize.width > kMaxWindow || ksize.height > kMaxWindow) {
+        call.refuse("ksize", text(ksize), "from 1 to " + text(kMaxWindow) + " each way");
+    }
+    if (in.depth() == CV_32S && ksize.area() >= 1 << 20) {
+        call.refuse("ksize", text(ksize), "under 2^20 pixels, for exact sums of CV_32S");
+    }
     anchor = checkedAnchor(call, anchor, ksize);
     const Border border = checkedBorder(call, borderType);
 
@@ -40,29 +73,50 @@ void blur(InputArray src, OutputArray dst, Size ksize, Point anchor, int borderT
     const Rect own(Point(), in.size);
     const Rect image = (borderType & BORDER_ISOLATED) != 0 ? own : in.parent();
     const Rect read = border == Border::Wrap ? image : image & Rect(-reach, own.br() + reach);
-    if (read.width > kMaxSide) {
+    if (read.width > kMaxSide + 2 * kMaxWindow) {
         call.refuse("src", "in a parent of " + text(image.size()),
                     "in one at most " + text(kMaxSide) + " wide, for BORDER_WRAP");
     }
     call.uses(in, {read},
               border == Border::Wrap ? RowMap::all()
                                      : RowMap::shifted(-read.y - reach.y, -read.y + reach.y));
-    call.uses(call.output("dst", dst, in.size, in.type));
+    call.uses(call.output("dst", dst, in.size, CV_MAKETYPE(ddepth, in.channels())));
 
-    const BoxPlan plan{{ksize.width, -read.x - anchor.x, read.width, border},
-                       {ksize.height, -read.y - anchor.y, read.height, border},
-                       in.channels()};
-    call.run(plan, {in.size.height, 0.07 * in.pixels() * in.channels(), 2});
+    BoxPlan plan{};
+    plan.x = {ksize.width, -read.x - anchor.x, read.width, border};
+    plan.y = {ksize.height, -read.y - anchor.y, read.height, border};
+    plan.channels = in.channels();
+    plan.src = Depth(in.depth());
+    plan.dst = Depth(ddepth);
+    plan.normalize = normalize;
+    const double samples = in.pixels() * in.channels();
+    if (ksize == Size(3, 3) && normalize && in.depth() == CV_8U && ddepth == CV_8U) {
+        return call.run(Mean3x3Plan{plan}, {in.size.height, 0.07 * samples, 2});
+    }
+    chooseArithmetic(plan);
+    const double perSample = 0.06 * bytesOf(plan.dividesInDoubles ? Depth::F64 : plan.sum);
+    call.run(plan, {in.size.height, perSample * samples, 1, 4 * ksize.height});
 }
 
 }  // namespace
 }  // namespace cv::pixelops::detail
 
 void cv::pixelops::blur(InputArray src, OutputArray dst, Size ksize, Point anchor, int borderType) {
-    detail::blur(src, dst, ksize, anchor, borderType, nullptr);
+    detail::boxFilter("blur", src, dst, -1, ksize, anchor, true, borderType, nullptr);
 }
 
 void cv::cuda::blur(InputArray src, OutputArray dst, Size ksize, Point anchor, int borderType,
                     Stream& stream) {
-    pixelops::detail::blur(src, dst, ksize, anchor, borderType, &stream);
+    pixelops::detail::boxFilter("blur", src, dst, -1, ksize, anchor, true, borderType, &stream);
+}
+
+void cv::pixelops::boxFilter(InputArray src, OutputArray dst, int ddepth, Size ksize, Point anchor,
+                             bool normalize, int borderType) {
+    detail::boxFilter("boxFilter", src, dst, ddepth, ksize, anchor, normalize, borderType, nullptr);
+}
+
+void cv::cuda::boxFilter(InputArray src, OutputArray dst, int ddepth, Size ksize, Point anchor,
+                         bool normalize, int borderType, Stream& stream) {
+    pixelops::detail::boxFilter("boxFilter", src, dst, ddepth, ksize, anchor, normalize, borderType,
+                                &stream);
 }

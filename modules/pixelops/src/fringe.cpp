@@ -1,47 +1,159 @@
-#include "opencv2/pixelops/fringe.hpp"
-
-#include "math/fringe.hpp"
-#include "runtime/call.hpp"
+#include "fringe_plan.hpp"
+#include "math/patterns.hpp"
 
 namespace cv::pixelops::detail {
 namespace {
 
-void threeStepRatio(InputArray i1, InputArray i2, InputArray i3, OutputArray phase,
-                    OutputArray sector, OutputArray sorted, cuda::Stream* stream) {
-    Call call("threeStepRatio", stream);
-    const Array& first = call.input("i1", i1);
-    if (first.type != CV_8UC1 && first.type != CV_16UC1 && first.type != CV_32FC1) {
-        call.refuseType(first, "CV_8UC1, CV_16UC1 or CV_32FC1");
-    }
-    call.uses(first);
-    for (const Array* frame : {&call.input("i2", i2), &call.input("i3", i3)}) {
-        if (frame->type != first.type) {
-            call.refuseType(*frame, typeToString(first.type) + ", like i1");
-        }
-        if (frame->size != first.size) {
-            call.refuse(frame->name, text(frame->size), text(first.size) + ", like i1");
-        }
-        call.uses(*frame);
-    }
-    call.uses(call.output("phase", phase, first.size, CV_32FC1));
-    call.uses(call.optionalOutput("sector", sector, first.size, CV_8UC1));
-    call.uses(call.optionalOutput("sorted", sorted, first.size, CV_MAKETYPE(first.depth(), 3)));
+void generateFringes(OutputArrayOfArrays patterns, Size size, const FringeSequence& sequence,
+                     double gamma, const PhaseShifts& shifts, int depth, cuda::Stream* stream) {
+    Call call("generateFringes", stream);
+    call.requireSize("size", size);
+    checkPeriods(call, sequence);
+    if (sequence.range != 0) unwrappingOf(call, sequence);
+    call.requireWithin("gamma", gamma, 0.1, 10);
+    checkShifts(call, shifts);
+    if (depth != CV_8U && depth != CV_16U) call.refuse("depth", text(depth), "CV_8U or CV_16U");
 
-    const int bytes =
-        3 * first.pixelBytes() * (sorted.needed() ? 2 : 1) + (sector.needed() ? 5 : 4);
-    call.run(RatioPlan{first.pixelBytes()},
-             Work::ofPoints(first.size.height, 0.04 * bytes * first.pixels()));
+    const int periods = static_cast<int>(sequence.periods.size());
+    const int codeBits = codeBitsOf(sequence, sequence.range != 0   ? sequence.range
+                                              : sequence.horizontal ? size.height
+                                                                    : size.width);
+    PatternPlan plan{{},
+                     fixedTurn(shifts.first / CV_2PI),
+                     fixedTurn(1.0 * shifts.direction / sequence.steps),
+                     // A pixel on a code's edge belongs to the half that it starts.
+                     2 * (1 + 1e-12) / sequence.periods[0],
+                     sequence.steps,
+                     periods * sequence.steps,
+                     periods * sequence.steps + codeBits,
+                     static_cast<float>(1 / gamma),
+                     Depth(depth),
+                     sequence.horizontal};
+    call.requireWithin("the number of frames", plan.frames, 3, kMaxFrames);
+    for (int i = 0; i < periods; ++i) plan.turnsPerPixel[i] = fixedTurn(1 / sequence.periods[i]);
+    call.resizeList("patterns", patterns, plan.frames);
+    for (int i = 0; i < plan.frames; ++i)
+        call.uses(call.output("patterns", patterns, i, size, depth));
+    call.run(plan, {size.height, 0.04 * plan.frames * size.width * size.height, 1, 1024});
+}
+
+void wrappedPhase(InputArrayOfArrays frames, OutputArray phase, const PhaseParams& params,
+                  OutputArray brightness, OutputArray modulation, OutputArray mask,
+                  cuda::Stream* stream) {
+    FringeCall call("wrappedPhase", stream);
+    call.fromOneFringe(frames, params);
+    call.to(FringePlan::Wrapped, "phase", phase);
+    call.uses(call.optionalOutput("brightness", brightness, call.size(), CV_32FC1));
+    call.uses(call.optionalOutput("modulation", modulation, call.size(), CV_32FC1));
+    call.uses(call.optionalOutput("mask", mask, call.size(), CV_8UC1));
+    call.finish();
+}
+
+//! The true phase at a bin's edge is in proportion to the count below it.
+Mat errorsFrom(const Mat& counts, int steps) {
+    Mat_<double> folded;
+    reduce(Mat_<double>(counts).reshape(1, counts.rows * steps), folded, 0, REDUCE_SUM);
+    const double total = sum(folded)[0];
+    if (total == 0)
+        Checks("estimatePhaseError")
+            .refuse("phase", "without a value from 0 to 2 pi", "a wrapped phase with some");
+
+    Mat_<double> errors(1, folded.cols);
+    double error = 0;
+    double mean = 0;
+    for (int bin = 0; bin < folded.cols; ++bin) {
+        const double change = 1.0 / folded.cols - folded(bin) / total;
+        errors(bin) = error;
+        mean += (error + change / 2) * folded(bin) / total;
+        error += change;
+    }
+    return repeat(Mat_<float>((errors - mean) * (CV_2PI / steps)), 1, steps);
+}
+
+void estimatePhaseError(InputArray phase, OutputArray table, int steps, cuda::Stream* stream) {
+    Call call("estimatePhaseError", stream);
+    const Array& in = call.input("phase", phase);
+    if (in.type != CV_32FC1) call.refuseType(in, "CV_32FC1");
+    call.requireWithin("steps", steps, 3, kMaxSteps);
+    const HistogramPlan plan{kMaxErrors / steps * steps};
+    Mat counts;
+    const _OutputArray countsArray(counts);
+    call.uses(in, RowMap::all());
+    call.uses(call.output("counts", countsArray, {plan.bins, HistogramPlan::kParts}, CV_32SC1));
+    call.run(plan, {HistogramPlan::kParts, 0.4 * in.pixels()});
+    errorsFrom(counts, steps).copyTo(table);
+}
+
+void unwrapPhase(InputArrayOfArrays phases, OutputArray dst, const FringeSequence& sequence,
+                 InputArrayOfArrays codeFrames, InputArray brightness, cuda::Stream* stream) {
+    FringeCall call("unwrapPhase", stream);
+    call.fromPhases(phases, sequence, codeFrames, brightness);
+    call.to(FringePlan::Absolute, "dst", dst);
+    call.finish();
+}
+
+void absolutePhase(InputArrayOfArrays frames, OutputArray dst, const FringeSequence& sequence,
+                   const PhaseParams& params, cuda::Stream* stream) {
+    FringeCall call("absolutePhase", stream);
+    call.fromFrames(frames, sequence, params);
+    call.to(FringePlan::Absolute, "dst", dst);
+    call.finish();
 }
 
 }  // namespace
 }  // namespace cv::pixelops::detail
 
-void cv::pixelops::threeStepRatio(InputArray i1, InputArray i2, InputArray i3, OutputArray phase,
-                                  OutputArray sector, OutputArray sorted) {
-    detail::threeStepRatio(i1, i2, i3, phase, sector, sorted, nullptr);
+void cv::pixelops::generateFringes(OutputArrayOfArrays patterns, Size size,
+                                   const FringeSequence& sequence, double gamma,
+                                   const PhaseShifts& shifts, int depth) {
+    detail::generateFringes(patterns, size, sequence, gamma, shifts, depth, nullptr);
 }
 
-void cv::cuda::threeStepRatio(InputArray i1, InputArray i2, InputArray i3, OutputArray phase,
-                              OutputArray sector, OutputArray sorted, Stream& stream) {
-    pixelops::detail::threeStepRatio(i1, i2, i3, phase, sector, sorted, &stream);
+void cv::cuda::generateFringes(OutputArrayOfArrays patterns, Size size,
+                               const pixelops::FringeSequence& sequence, double gamma,
+                               const pixelops::PhaseShifts& shifts, int depth, Stream& stream) {
+    pixelops::detail::generateFringes(patterns, size, sequence, gamma, shifts, depth, &stream);
+}
+
+void cv::pixelops::wrappedPhase(InputArrayOfArrays frames, OutputArray phase,
+                                const PhaseParams& params, OutputArray brightness,
+                                OutputArray modulation, OutputArray mask) {
+    detail::wrappedPhase(frames, phase, params, brightness, modulation, mask, nullptr);
+}
+
+void cv::cuda::wrappedPhase(InputArrayOfArrays frames, OutputArray phase,
+                            const pixelops::PhaseParams& params, OutputArray brightness,
+                            OutputArray modulation, OutputArray mask, Stream& stream) {
+    pixelops::detail::wrappedPhase(frames, phase, params, brightness, modulation, mask, &stream);
+}
+
+void cv::pixelops::estimatePhaseError(InputArray phase, OutputArray table, int steps) {
+    detail::estimatePhaseError(phase, table, steps, nullptr);
+}
+
+void cv::cuda::estimatePhaseError(InputArray phase, OutputArray table, int steps, Stream& stream) {
+    pixelops::detail::estimatePhaseError(phase, table, steps, &stream);
+}
+
+void cv::pixelops::unwrapPhase(InputArrayOfArrays phases, OutputArray dst,
+                               const FringeSequence& sequence, InputArrayOfArrays codeFrames,
+                               InputArray brightness) {
+    detail::unwrapPhase(phases, dst, sequence, codeFrames, brightness, nullptr);
+}
+
+void cv::cuda::unwrapPhase(InputArrayOfArrays phases, OutputArray dst,
+                           const pixelops::FringeSequence& sequence, InputArrayOfArrays codeFrames,
+                           InputArray brightness, Stream& stream) {
+    pixelops::detail::unwrapPhase(phases, dst, sequence, codeFrames, brightness, &stream);
+}
+
+void cv::pixelops::absolutePhase(InputArrayOfArrays frames, OutputArray dst,
+                                 const FringeSequence& sequence, const PhaseParams& params) {
+    detail::absolutePhase(frames, dst, sequence, params, nullptr);
+}
+
+void cv::cuda::absolutePhase(InputArrayOfArrays frames, OutputArray dst,
+                             const pixelops::FringeSequence& sequence,
+                             const pixelops::PhaseParams& params, Stream& stream) {
+    pixelops::detail::absolutePhase(frames, dst, sequence, params, &stream);
 }

@@ -1,167 +1,180 @@
 #include "opencv2/pixelops/yuv.hpp"
 
-#include <algorithm>
-#include <climits>
-
-#include "math/yuv.hpp"
-#include "runtime/call.hpp"
+#include "yuv_plans.hpp"
 
 namespace cv::pixelops::detail {
 namespace {
 
-//! With L = red R + (1 - red - blue) G + blue B: Y = black + lumaGain L, U = 128 + blueGain (B - L)
-//! and V = 128 + redGain (R - L).
-struct ColorSpace {
-    double red, blue;
-    double black, lumaGain, blueGain, redGain;
-};
-
-constexpr ColorSpace videoSpace(double red, double blue, YUVRange range) {
-    const bool limited = range == YUV_LIMITED;
-    const double chromaSpan = limited ? 224.0 / 255 : 1;
-    return {red,
-            blue,
-            limited ? 16.0 : 0.0,
-            limited ? 219.0 / 255 : 1,
-            chromaSpan / (2 * (1 - blue)),
-            chromaSpan / (2 * (1 - red))};
+FrameFormat formatOf(YUVLayout layout) {
+    constexpr Layout kLayouts[] = {Layout::Planar420,     Layout::Planar420, Layout::Semiplanar420,
+                                   Layout::Semiplanar420, Layout::Packed422, Layout::Packed422,
+                                   Layout::Packed422,     Layout::Planar444, Layout::Packed444,
+                                   Layout::Semiplanar420};
+    return {kLayouts[layout], layout == YUV_P010 ? CV_16U : CV_8U,
+            layout == YUV_YV12 || layout == YUV_NV21 || layout == YUV_YVYU, layout != YUV_UYVY};
 }
 
-constexpr ColorSpace kAnalogue{0.299, 0.114, 0, 1, 0.492, 0.877};
-constexpr ColorSpace kJpeg = videoSpace(0.299, 0.114, YUV_FULL);
-constexpr ColorSpace kBt601 = videoSpace(0.299, 0.114, YUV_LIMITED);
-
-struct Conversion {
-    ColorSpace space;
-    ChannelOrder order;
-    Chroma chroma;
-    bool redChromaFirst;
-};
-
-//! Green takes up the rounding, so that the weights add up as they should and grey has no chroma.
-Component fixedComponent(double red, double blue, double total, double offset, ChannelOrder order) {
-    const auto fixed = [](double value) { return cvRound(value * (1 << kColorBits)); };
-    const auto r = static_cast<int16_t>(fixed(red));
-    const auto b = static_cast<int16_t>(fixed(blue));
-    const auto g = static_cast<int16_t>(fixed(total) - r - b);
-    return {{order == ORDER_RGB ? r : b, g, order == ORDER_RGB ? b : r}, fixed(offset + 0.5)};
+Work workFor(const Frame& frame, const Array& picture, Layout layout) {
+    const double nanoseconds = 0.05 * (frame.bytes() + picture.pixels() * picture.pixelBytes());
+    if (!halvesColumns(layout)) return Work::ofPoints(picture.size.height, nanoseconds);
+    return {picture.size.height, nanoseconds,
+            layout == Layout::Planar420 ? 4
+            : halvesRows(layout)        ? 2
+                                        : 1};
 }
 
-YuvPlan planFor(const Conversion& conversion, int channels) {
-    const ColorSpace& s = conversion.space;
-    const ChannelOrder order = conversion.order;
-    YuvPlan plan{
-        {fixedComponent(s.lumaGain * s.red, s.lumaGain * s.blue, s.lumaGain, s.black, order),
-         fixedComponent(-s.blueGain * s.red, s.blueGain * (1 - s.blue), 0, 128, order),
-         fixedComponent(s.redGain * (1 - s.red), -s.redGain * s.blue, 0, 128, order)},
-        channels,
-        conversion.chroma};
-    if (conversion.redChromaFirst) std::swap(plan.components[1], plan.components[2]);
-    return plan;
-}
-
-bool isEven(Size size) {
-    return size.width % 2 == 0 && size.height % 2 == 0;
-}
-
-//! Declares a 4:2:0 frame buffer: the luma plane, then each chroma plane's even and odd rows.
-void usePlanes(Call& call, OutputArray dst, Size luma) {
-    const Size chroma(ceilDiv(luma.width, 2), ceilDiv(luma.height, 2));
-    const int64_t lumaBytes = int64_t{luma.width} * luma.height;
-    const int64_t bytes = lumaBytes + 2 * int64_t{chroma.width} * chroma.height;
-    const bool oneRow = !isEven(luma);
-    if (oneRow && bytes > INT_MAX) {
-        call.refuse("src", text(luma), "even both ways, or give a frame under 2 GiB");
-    }
-    const Size size =
-        oneRow ? Size(static_cast<int>(bytes), 1) : Size(luma.width, 3 * chroma.height);
-    const Array& frame = call.output("dst", dst, size, CV_8UC1);
-
-    const auto region = [&](int64_t firstByte, Size plane, int stride) {
-        const Point corner(static_cast<int>(firstByte % size.width),
-                           static_cast<int>(firstByte / size.width));
-        return Region{Rect(corner, plane), oneRow ? 0 : 1, oneRow ? stride : 0};
-    };
-    call.uses(frame, region(0, luma, luma.width), RowMap());
-    for (int64_t plane = 0; plane < 2; ++plane) {
-        for (int parity = 0; parity < 2; ++parity) {
-            const int64_t first = lumaBytes + (plane * chroma.height + parity) * chroma.width;
-            const Size half(chroma.width, (chroma.height + 1 - parity) / 2);
-            call.uses(frame, region(first, half, 2 * chroma.width), RowMap::oneIn(4));
-        }
-    }
-}
-
-void convert(Call& call, const Array& in, OutputArray dst, const Conversion& conversion) {
-    if (in.type != CV_8UC3 && in.type != CV_8UC4) call.refuseType(in, "CV_8UC3 or CV_8UC4");
+void encode(Call& call, const Array& in, OutputArray dst, const Conversion& conversion) {
+    const Frame frame(call, dst, conversion.format, in);
     call.uses(in);
-    const YuvPlan plan = planFor(conversion, in.channels());
-    if (conversion.chroma == Chroma::Full) {
-        call.uses(call.output("dst", dst, in.size, CV_8UC3));
-        call.run(plan, Work::ofPoints(in.size.height, 0.04 * (in.channels() + 3) * in.pixels()));
-    } else {
-        usePlanes(call, dst, in.size);
-        call.run(plan, {in.size.height, 0.04 * (in.channels() + 1.5) * in.pixels(), 4});
-    }
+    frame.declare();
+    const Work work = workFor(frame, in, conversion.format.layout);
+    if (conversion.format.depth == CV_8U) return call.run(encodePlan(conversion), work);
+    call.run(deepPlan(conversion, true), work);
 }
 
-Conversion conversionOf(const Call& call, int code) {
-    switch (code) {
-        case COLOR_BGR2YUV:
-            return {kAnalogue, ORDER_BGR, Chroma::Full, false};
-        case COLOR_RGB2YUV:
-            return {kAnalogue, ORDER_RGB, Chroma::Full, false};
-        case COLOR_BGR2YCrCb:
-            return {kJpeg, ORDER_BGR, Chroma::Full, true};
-        case COLOR_RGB2YCrCb:
-            return {kJpeg, ORDER_RGB, Chroma::Full, true};
-        case COLOR_BGR2YUV_I420:
-        case COLOR_BGRA2YUV_I420:
-            return {kBt601, ORDER_BGR, Chroma::TopLeft, false};
-        case COLOR_RGB2YUV_I420:
-        case COLOR_RGBA2YUV_I420:
-            return {kBt601, ORDER_RGB, Chroma::TopLeft, false};
-        case COLOR_BGR2YUV_YV12:
-        case COLOR_BGRA2YUV_YV12:
-            return {kBt601, ORDER_BGR, Chroma::TopLeft, true};
-        case COLOR_RGB2YUV_YV12:
-        case COLOR_RGBA2YUV_YV12:
-            return {kBt601, ORDER_RGB, Chroma::TopLeft, true};
-        default:
-            call.refuse("code", text(code),
-                        "COLOR_{BGR,RGB}2{YUV,YCrCb} or COLOR_{BGR,RGB,BGRA,RGBA}2YUV_{I420,YV12}");
+//! To one channel, this copies the luma.
+void decode(Call& call, const Frame& frame, OutputArray dst, const Conversion& conversion) {
+    const FrameFormat& format = conversion.format;
+    const Array& out = call.output("dst", dst, frame.pictureSize(),
+                                   CV_MAKETYPE(conversion.colorDepth, conversion.channels));
+    call.uses(out);
+    frame.declare(conversion.channels == 1);
+    const Work work = workFor(frame, out, format.layout);
+    if (conversion.channels == 1)
+        return call.run(LumaPlan{{format.layout, 1, format.lumaFirst}},
+                        Work::ofPoints(work.rows, work.nanoseconds));
+    if (format.depth == CV_8U) return call.run(decodePlan(conversion), work);
+    call.run(deepPlan(conversion, false), work);
+}
+
+void requireColor(const Call& call, const Array& in, bool isAccepted, const char* depths) {
+    if (!isAccepted || in.channels() < 3 || in.channels() > 4)
+        call.refuseType(in, format("%s, with 3 or 4 channels", depths));
+}
+
+//! One of cv::cvtColor's codes. The four that differ only in the order of colours share an entry.
+struct Codes {
+    int bgr, rgb, bgra, rgba;
+    YUVLayout layout;
+    bool encodes;
+    int channels;
+};
+
+// Numbers stand for the codes that OpenCV 4.6 has no names for.
+constexpr int kNone = INT_MIN;
+constexpr Codes kCodes[] = {
+    {COLOR_BGR2YUV, COLOR_RGB2YUV, kNone, kNone, YUV_PACKED_444, true, 3},
+    {COLOR_BGR2YCrCb, COLOR_RGB2YCrCb, kNone, kNone, YUV_PACKED_444, true, 3},
+    {COLOR_BGR2YUV_I420, COLOR_RGB2YUV_I420, COLOR_BGRA2YUV_I420, COLOR_RGBA2YUV_I420, YUV_I420,
+     true, 1},
+    {COLOR_BGR2YUV_YV12, COLOR_RGB2YUV_YV12, COLOR_BGRA2YUV_YV12, COLOR_RGBA2YUV_YV12, YUV_YV12,
+     true, 1},
+    {144, 143, 146, 145, YUV_UYVY, true, 2},
+    {148, 147, 152, 151, YUV_YUY2, true, 2},
+    {150, 149, 154, 153, YUV_YVYU, true, 2},
+    {COLOR_YUV2BGR, COLOR_YUV2RGB, kNone, kNone, YUV_PACKED_444, false, 3},
+    {COLOR_YCrCb2BGR, COLOR_YCrCb2RGB, kNone, kNone, YUV_PACKED_444, false, 3},
+    {COLOR_YUV2BGR_I420, COLOR_YUV2RGB_I420, COLOR_YUV2BGRA_I420, COLOR_YUV2RGBA_I420, YUV_I420,
+     false, 3},
+    {COLOR_YUV2BGR_YV12, COLOR_YUV2RGB_YV12, COLOR_YUV2BGRA_YV12, COLOR_YUV2RGBA_YV12, YUV_YV12,
+     false, 3},
+    {COLOR_YUV2BGR_NV12, COLOR_YUV2RGB_NV12, COLOR_YUV2BGRA_NV12, COLOR_YUV2RGBA_NV12, YUV_NV12,
+     false, 3},
+    {COLOR_YUV2BGR_NV21, COLOR_YUV2RGB_NV21, COLOR_YUV2BGRA_NV21, COLOR_YUV2RGBA_NV21, YUV_NV21,
+     false, 3},
+    {COLOR_YUV2BGR_UYVY, COLOR_YUV2RGB_UYVY, COLOR_YUV2BGRA_UYVY, COLOR_YUV2RGBA_UYVY, YUV_UYVY,
+     false, 3},
+    {COLOR_YUV2BGR_YUY2, COLOR_YUV2RGB_YUY2, COLOR_YUV2BGRA_YUY2, COLOR_YUV2RGBA_YUY2, YUV_YUY2,
+     false, 3},
+    {COLOR_YUV2BGR_YVYU, COLOR_YUV2RGB_YVYU, COLOR_YUV2BGRA_YVYU, COLOR_YUV2RGBA_YVYU, YUV_YVYU,
+     false, 3},
+    {COLOR_YUV2GRAY_420, kNone, kNone, kNone, YUV_I420, false, 1},
+    {COLOR_YUV2GRAY_UYVY, kNone, kNone, kNone, YUV_UYVY, false, 1},
+    {COLOR_YUV2GRAY_YUY2, kNone, kNone, kNone, YUV_YUY2, false, 1},
+};
+
+const Codes& entryFor(const Call& call, int code) {
+    for (const Codes& codes : kCodes) {
+        if (code != kNone &&
+            (code == codes.bgr || code == codes.rgb || code == codes.bgra || code == codes.rgba))
+            return codes;
     }
+    call.refuse("code", text(code), "one of cv::cvtColor's YUV or YCrCb codes");
 }
 
 void cvtColorYUV(InputArray src, OutputArray dst, int code, int dcn, cuda::Stream* stream) {
     Call call("cvtColorYUV", stream);
-    const Array& in = call.input("src", src);
-    const Conversion conversion = conversionOf(call, code);
-    const bool planar = conversion.chroma != Chroma::Full;
-    const int channels = planar ? 1 : 3;
-    if (dcn != 0 && dcn != channels) call.refuse("dcn", text(dcn), "0 or " + text(channels));
-    if (planar && !isEven(in.size)) {
-        call.refuse("src", text(in.size), "even both ways for 4:2:0 (encodeYUV takes any size)");
+    const Codes& codes = entryFor(call, code);
+    const bool toColor = !codes.encodes && codes.channels == 3;
+    if (dcn > 0 && dcn != codes.channels && !(toColor && dcn == 4)) {
+        call.refuse("dcn", text(dcn), toColor ? "0, 3 or 4" : "0 or " + text(codes.channels));
     }
-    convert(call, in, dst, conversion);
+    if (isList(src) || isList(dst))
+        call.refuse(isList(src) ? "src" : "dst", "a list of arrays", "one array");
+
+    const int depth = src.empty() ? CV_8U : src.depth();
+    Conversion conversion{videoSpace(0.299, 0.114, true, 8),
+                          formatOf(codes.layout),
+                          dcn,
+                          CV_8U,
+                          code == codes.rgb || code == codes.rgba,
+                          false};
+    const bool full = codes.layout == YUV_PACKED_444;
+    if (full && (depth == CV_8U || depth == CV_16U || depth == CV_32F)) {
+        const bool isYCrCb = codes.bgr == COLOR_BGR2YCrCb || codes.bgr == COLOR_YCrCb2BGR;
+        conversion.space = openCvSpace(isYCrCb, depth);
+        conversion.format.redChromaFirst = isYCrCb;
+        conversion.colorDepth = conversion.format.depth = depth;
+    }
+    if (!codes.encodes) {
+        if (dcn <= 0)
+            conversion.channels = code == codes.bgra || code == codes.rgba ? 4 : codes.channels;
+        return decode(call, Frame(call, src, conversion.format), dst, conversion);
+    }
+    const Array& in = call.input("src", src);
+    requireColor(call, in, depth == conversion.colorDepth, full ? "CV_8U, 16U or 32F" : "CV_8U");
+    if ((!full && in.size.width % 2 != 0) ||
+        (halvesRows(conversion.format.layout) && in.size.height % 2 != 0)) {
+        call.refuse("src", text(in.size), "even where chroma is halved (encodeYUV takes any size)");
+    }
+    conversion.channels = in.channels();
+    encode(call, in, dst, conversion);
+}
+
+Conversion conversionFor(const Call& call, const YUVParams& params, int channels, int depth) {
+    call.requireChoice("params.layout", params.layout, YUV_P010 + 1, "a YUVLayout");
+    call.requireChoice("params.matrix", params.matrix, YUV_BT2020 + 1,
+                       "YUV_BT601, YUV_BT709 or YUV_BT2020");
+    call.requireChoice("params.range", params.range, YUV_FULL + 1, "YUV_LIMITED or YUV_FULL");
+    call.requireChoice("params.order", params.order, ORDER_RGBA + 1,
+                       "ORDER_BGR, _RGB, _BGRA or _RGBA");
+    constexpr double kRedAndBlue[][2] = {{0.299, 0.114}, {0.2126, 0.0722}, {0.2627, 0.0593}};
+    const auto& [red, blue] = kRedAndBlue[params.matrix];
+    return {videoSpace(red, blue, params.range == YUV_LIMITED, params.layout == YUV_P010 ? 10 : 8),
+            formatOf(params.layout), channels, depth,
+            params.order == ORDER_RGB || params.order == ORDER_RGBA};
+}
+
+constexpr const char* kVideoDepths = "CV_8U (or with YUV_P010, CV_16U)";
+
+bool isVideoDepth(int depth, const YUVParams& params) {
+    return depth == CV_8U || (depth == CV_16U && params.layout == YUV_P010);
 }
 
 void encodeYUV(InputArray src, OutputArray dst, const YUVParams& params, cuda::Stream* stream) {
     Call call("encodeYUV", stream);
     const Array& in = call.input("src", src);
-    const auto checkEnum = [&](const char* name, int value, int last, const char* accepted) {
-        if (value < 0 || value > last) call.refuse(name, text(value), accepted);
-    };
-    checkEnum("params.layout", params.layout, YUV_YV12, "YUV_I420 or YUV_YV12");
-    checkEnum("params.matrix", params.matrix, YUV_BT2020, "YUV_BT601, YUV_BT709 or YUV_BT2020");
-    checkEnum("params.range", params.range, YUV_FULL, "YUV_LIMITED or YUV_FULL");
-    checkEnum("params.order", params.order, ORDER_RGB, "ORDER_BGR or ORDER_RGB");
+    requireColor(call, in, isVideoDepth(in.depth(), params), kVideoDepths);
+    encode(call, in, dst, conversionFor(call, params, in.channels(), in.depth()));
+}
 
-    constexpr double kRedAndBlue[][2] = {{0.299, 0.114}, {0.2126, 0.0722}, {0.2627, 0.0593}};
-    const auto& [red, blue] = kRedAndBlue[params.matrix];
-    convert(call, in, dst,
-            {videoSpace(red, blue, params.range), params.order, Chroma::Averaged,
-             params.layout == YUV_YV12});
+void decodeYUV(InputArray src, OutputArray dst, const YUVParams& params, cuda::Stream* stream) {
+    Call call("decodeYUV", stream);
+    const Conversion conversion =
+        conversionFor(call, params, params.order >= ORDER_BGRA ? 4 : 3, params.depth);
+    if (!isVideoDepth(params.depth, params))
+        call.refuse("params.depth", text(params.depth), kVideoDepths);
+    decode(call, Frame(call, src, conversion.format, params.size), dst, conversion);
 }
 
 }  // namespace
@@ -182,4 +195,13 @@ void cv::pixelops::encodeYUV(InputArray src, OutputArray dst, const YUVParams& p
 void cv::cuda::encodeYUV(InputArray src, OutputArray dst, const pixelops::YUVParams& params,
                          Stream& stream) {
     pixelops::detail::encodeYUV(src, dst, params, &stream);
+}
+
+void cv::pixelops::decodeYUV(InputArray src, OutputArray dst, const YUVParams& params) {
+    detail::decodeYUV(src, dst, params, nullptr);
+}
+
+void cv::cuda::decodeYUV(InputArray src, OutputArray dst, const pixelops::YUVParams& params,
+                         Stream& stream) {
+    pixelops::detail::decodeYUV(src, dst, params, &stream);
 }

@@ -20,6 +20,8 @@ Qualify the calls: under a using-directive, a bare `blur` is ambiguous with cv::
 #include "opencv2/pixelops/box.hpp"
 #include "opencv2/pixelops/fringe.hpp"
 #include "opencv2/pixelops/polar.hpp"
+#include "opencv2/pixelops/scan.hpp"
+#include "opencv2/pixelops/surface.hpp"
 #include "opencv2/pixelops/ultrasound.hpp"
 #include "opencv2/pixelops/yuv.hpp"
 

@@ -12,6 +12,14 @@ inline namespace PIXELOPS_TIER {
 
 constexpr int kCacheLine = 64;
 
+template <int Bytes>
+PIXELOPS_INLINE void prefetch(const void* block, ptrdiff_t ahead) {
+    PIXELOPS_UNROLL
+    for (int line = 0; line < Bytes; line += kCacheLine) {
+        __builtin_prefetch(static_cast<const uint8_t*>(block) + ahead + line);
+    }
+}
+
 //! A row of items of `Bytes` bytes each. A block may read `Reach` bytes beyond its own items. With
 //! 0 bytes, this stands for an output that is not wanted.
 template <int Bytes, bool IsOutput, int Reach = 0>
@@ -24,12 +32,7 @@ struct Cursor {
     template <int Block>
     PIXELOPS_INLINE uint8_t* at(int item) const {
         uint8_t* const block = data + ptrdiff_t{item} * Bytes;
-        if (ahead != 0 && (!IsOutput || gTune[1])) {
-            PIXELOPS_UNROLL
-            for (int line = 0; line < Block * Bytes; line += kCacheLine) {
-                __builtin_prefetch(block + ahead + line);
-            }
-        }
+        if (ahead != 0 && (!IsOutput || gTune[1])) prefetch<Block * Bytes>(block, ahead);
         return block;
     }
 

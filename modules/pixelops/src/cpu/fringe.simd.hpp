@@ -1,81 +1,169 @@
-// The three-step ratio. Ranking is done in the frames' own type, where a register holds the most
-// pixels; only the three numbers that the phase needs are widened to floats.
+// The fringe pipeline. Every pixel is a float lane, a few registers at a time.
 #include "cpu/blocks.hpp"
-#include "cpu/primitives.hpp"
+#include "cpu/convert.hpp"
 #include "math/dispatch.hpp"
 #include "math/fringe.hpp"
 
 namespace cv::pixelops::detail {
 inline namespace PIXELOPS_TIER {
 
-//! Part `index` of a register's lanes, as floats.
-template <class V>
-PIXELOPS_INLINE v_float32 floatsOf(const V& value, int index) {
-    if constexpr (std::is_same_v<V, v_float32>) {
-        return value;
-    } else if constexpr (std::is_same_v<V, v_uint16>) {
-        return v_cvt_f32(as<v_int32>(index == 0 ? v_expand_low(value) : v_expand_high(value)));
-    } else {
-        return floatsOf(index < 2 ? v_expand_low(value) : v_expand_high(value), index % 2);
-    }
-}
+constexpr int kPackParts = 2;
+constexpr int kPackPixels = kPackParts * kWords;
 
-template <class T, bool WithSector, bool WithSorted>
-PIXELOPS_INLINE void ratioBlock(const T* i1, const T* i2, const T* i3, float* phase,
-                                uint8_t* sector, T* sorted) {
-    constexpr int kParts = 4 / sizeof(T);
-    v_int32 sectors[4];
-    PIXELOPS_UNROLL
-    for (ptrdiff_t x = 0; x < kLanes<uint8_t>; x += kLanes<T>) {
-        const auto ranking = rank(vx_load(i1 + x), vx_load(i2 + x), vx_load(i3 + x));
-        if constexpr (WithSorted) {
-            v_store_interleave(sorted + 3 * x, ranking.low, ranking.middle, ranking.high);
-        }
-        if constexpr (WithSector && sizeof(T) == 1) v_store(sector, ranking.sector);
-        const auto range = ranking.high - ranking.low;
-        PIXELOPS_UNROLL
-        for (int part = 0; part < kParts; ++part) {
-            const v_float32 number = floatsOf(ranking.sector, part);
-            const v_float32 fraction = floatsOf(ranking.progress, part) / floatsOf(range, part);
-            v_store(phase + x + ptrdiff_t{part} * kWords, ratioPhase(number, fraction));
-            sectors[x / kWords + part] = v_trunc(number);
-        }
-    }
-    if constexpr (WithSector && sizeof(T) > 1) v_store(sector, packBytes(sectors));
-}
+//! See math/fringe.hpp. `rows` has the start of one row of each view, or null for an absent one.
+struct Pixels {
+    using Real = Pack<v_float32, kPackParts>;
+    static constexpr int kFramesTogether = 1;
 
-template <class T, bool WithSector, bool WithSorted>
-void ratioRows(const View* views, Rows rows) {
-    constexpr int kBytes = sizeof(T);
+    uint8_t* const* rows;
+    const float* errors;
+    ptrdiff_t x;
+    int y;
+
+    template <class T>
+    PIXELOPS_INLINE T* at(int view, int channels = 1) const {
+        T* const first = reinterpret_cast<T*>(rows[view]) + x * channels;
+        for (int c = 0; c < channels; ++c)
+            prefetch<kPackPixels * sizeof(T)>(first + c * kPackPixels, 1024);
+        return first;
+    }
+
+    template <class T>
+    PIXELOPS_INLINE Real load(int view) const {
+        const T* const samples = at<T>(view);
+        return Real::of([&](int i) PIXELOPS_INLINED { return loadAs<float>(samples, i); });
+    }
+
+    template <class T, int Most>
+    PIXELOPS_INLINE auto frames(int first, int /*count*/) const {
+        const auto loaded =
+            Pack<Real, Most>::of([&](int i) PIXELOPS_INLINED { return load<T>(first + i); });
+        return [=](int i) PIXELOPS_INLINED { return loaded.at[i]; };
+    }
+
+    PIXELOPS_INLINE void loadTriples(int view, Real (&out)[3]) const {
+        const float* const triples = at<float>(view, 3);
+        for (int i = 0; i < kPackParts; ++i)
+            v_load_deinterleave(triples + 3 * i * kWords, out[0].at[i], out[1].at[i], out[2].at[i]);
+    }
+
+    PIXELOPS_INLINE Real errorAt(const Real& entry, int next) const {
+        return Real::of([&](int i) PIXELOPS_INLINED {
+            return as<v_float32>(gatherWords(reinterpret_cast<const uint8_t*>(errors + next),
+                                             v_trunc(entry.at[i]) << 2));
+        });
+    }
+
+    PIXELOPS_INLINE void store(int view, const Real& values) const {
+        auto* const out = at<float>(view);
+        for (int i = 0; i < kPackParts; ++i) v_store(out + i * kWords, values.at[i]);
+    }
+
+    PIXELOPS_INLINE void storeTriples(int view, const Real (&values)[3]) const {
+        auto* const out = at<float>(view, 3);
+        for (int i = 0; i < kPackParts; ++i)
+            v_store_interleave(out + 3 * i * kWords, values[0].at[i], values[1].at[i],
+                               values[2].at[i]);
+    }
+
+    PIXELOPS_INLINE void storeMask(int view, const Real& phases) const {
+        auto* const out = at<uint8_t>(view);
+        for (int i = 0; i < kPackParts; ++i)
+            storeLowBytes<1>(out + i * kWords,
+                             as<v_uint32>(phases.at[i] > splat<v_float32>(-FLT_MAX)));
+    }
+
+    PIXELOPS_INLINE bool has(int view) const { return rows[view] != nullptr; }
+    PIXELOPS_INLINE Real row() const { return splat<Real>(y); }
+    PIXELOPS_INLINE Real columns() const {
+        return Real::of([&](int i) PIXELOPS_INLINED {
+            return counting<float>(static_cast<int>(x) + i * kWords);
+        });
+    }
+};
+
+//! Calls `body` for blocks of pixels that cover the rows. A row shorter than a block is copied to
+//! one and back. The views from `output` on are written, and `pixelBytes(view)` gives their layout.
+template <class PixelBytes, class Body>
+PIXELOPS_INLINE void forPixels(const View* views, int count, int output, Rows rows,
+                               const float* errors, const PixelBytes& pixelBytes,
+                               const Body& body) {
+    const int cols = views[0].cols;
+    const int last = v_max(cols - kPackPixels, 0);
+    const bool isShort = cols < kPackPixels;
+    uint8_t* starts[kMaxViews];
+    alignas(64) uint8_t copies[kMaxViews][12 * kPackPixels];
+    if (isShort) std::memset(copies, 0, sizeof copies[0] * count);
     for (int y = rows.begin; y < rows.end; ++y) {
-        forBlocks<kLanes<uint8_t>>(
-            views[RatioPlan::kPhase].cols,
-            [](void* i1, void* i2, void* i3, void* phase, uint8_t* sector, void* sorted)
-                PIXELOPS_INLINED {
-                    ratioBlock<T, WithSector, WithSorted>(
-                        static_cast<T*>(i1), static_cast<T*>(i2), static_cast<T*>(i3),
-                        static_cast<float*>(phase), sector, static_cast<T*>(sorted));
-                },
-            In<kBytes>{views[RatioPlan::kFirst].row(y)},
-            In<kBytes>{views[RatioPlan::kSecond].row(y)},
-            In<kBytes>{views[RatioPlan::kThird].row(y)}, Out<4>{views[RatioPlan::kPhase].row(y)},
-            Out<(WithSector ? 1 : 0)>{views[RatioPlan::kSector].row(y)},
-            Out<(WithSorted ? 3 * kBytes : 0)>{views[RatioPlan::kSorted].row(y)});
+        for (int i = 0; i < count; ++i) {
+            starts[i] = !views[i].present() ? nullptr : isShort ? copies[i] : views[i].row(y);
+            if (isShort && i < output)
+                std::memcpy(copies[i], views[i].row(y), cols * pixelBytes(i));
+        }
+        for (int x = 0;; x = v_min(x + kPackPixels, last)) {
+            body(Pixels{starts, errors, x, y});
+            if (x == last) break;
+        }
+        for (int i = output; isShort && i < count; ++i) {
+            if (views[i].present()) std::memcpy(views[i].row(y), copies[i], cols * pixelBytes(i));
+        }
     }
+}
+
+template <class T, bool StopsAtWrapped>
+void fringeRows(const FringePlan& plan, const View* views, Rows rows) {
+    const auto pixelBytes = [&](int view) { return plan.pixelBytes(view); };
+    forPixels(views, plan.viewCount(), plan.output, rows, plan.decoding.errors, pixelBytes,
+              [&](const Pixels& pixels) PIXELOPS_INLINED {
+                  if constexpr (StopsAtWrapped) {
+                      plan.findWrapped<T>(pixels);
+                  } else {
+                      plan.findSurface<T>(pixels);
+                  }
+              });
 }
 
 }  // namespace PIXELOPS_TIER
 
 template <>
-void cpuKernel<kTier>(const RatioPlan& plan, const View* views, Rows rows) {
-    withFlag(views[RatioPlan::kSector].present(), [&](auto sector) {
-        withFlag(views[RatioPlan::kSorted].present(), [&](auto sorted) {
-            constexpr bool kSector = decltype(sector)::value;
-            if (plan.sampleBytes == 1) ratioRows<uint8_t, kSector, sorted>(views, rows);
-            if (plan.sampleBytes == 2) ratioRows<uint16_t, kSector, sorted>(views, rows);
-            if (plan.sampleBytes == 4) ratioRows<float, kSector, sorted>(views, rows);
-        });
+void cpuKernel<kTier>(const FringePlan& plan, const View* views, Rows rows) {
+    withType<uint8_t, uint16_t, float>(plan.depth, [&](auto sample) {
+        if (plan.to == FringePlan::Wrapped)
+            return fringeRows<decltype(sample), true>(plan, views, rows);
+        fringeRows<decltype(sample), false>(plan, views, rows);
     });
+}
+
+template <>
+void cpuKernel<kTier>(const HeightFitPlan& plan, const View* views, Rows rows) {
+    const auto pixelBytes = [&](int view) { return view < plan.planes ? 4 : 12; };
+    forPixels(views, plan.planes + 1, plan.planes, rows, nullptr, pixelBytes,
+              [&](const Pixels& pixels) PIXELOPS_INLINED { plan.apply(pixels); });
+}
+
+template <>
+void cpuKernel<kTier>(const HistogramPlan& plan, const View* views, Rows rows) {
+    const View& src = views[HistogramPlan::kSrc];
+    for (int part = rows.begin; part < rows.end; ++part) {
+        // Neighbours share a bin, and would wait for one another's counts in a single table.
+        int counts[4][kMaxErrors + 1] = {};
+        const Rows own = partOf(src.rows, part, HistogramPlan::kParts);
+        for (int y = own.begin; y < own.end; ++y) {
+            const float* const phases = src.row<float>(y);
+            int x = 0;
+            for (; x + kWords <= src.cols; x += kWords) {
+                int bins[kWords];
+                v_store(bins, v_trunc(plan.binOf(vx_load(phases + x))));
+                PIXELOPS_UNROLL
+                for (int i = 0; i < kWords; ++i) ++counts[i % 4][bins[i]];
+            }
+            for (; x < src.cols; ++x) ++counts[0][static_cast<int>(plan.binOf(phases[x]))];
+        }
+        for (int bin = 0; bin < plan.bins; ++bin) {
+            views[HistogramPlan::kDst].row<int>(part)[bin] =
+                counts[0][bin] + counts[1][bin] + counts[2][bin] + counts[3][bin];
+        }
+    }
 }
 
 }  // namespace cv::pixelops::detail

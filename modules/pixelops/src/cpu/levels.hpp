@@ -2,20 +2,11 @@
 #pragma once
 
 #include "cpu/blocks.hpp"
-#include "cpu/primitives.hpp"
-#include "math/ultrasound.hpp"
+#include "cpu/convert.hpp"
+#include "math/compress.hpp"
 
 namespace cv::pixelops::detail {
 inline namespace PIXELOPS_TIER {
-
-template <class T>
-PIXELOPS_INLINE v_int32 loadWords(const T* samples) {
-    if constexpr (sizeof(T) == 4) {
-        return vx_load(samples);
-    } else {
-        return as<v_int32>(vx_load_expand(samples));
-    }
-}
 
 //! `path` holds the turns taken so far, which are the top bits of the level.
 template <int Depth = 0>
@@ -32,18 +23,24 @@ PIXELOPS_INLINE void descend(const LevelTree& tree, const v_int32 (&amplitudes)[
     }
 }
 
+//! If `scale` is not 0, the amplitudes are multiplied by it as floats.
 template <class T>
-void compressRow(const LevelTree& tree, T* in, uint8_t* out, int count) {
+void compressRow(const LevelTree& tree, T* in, uint8_t* out, int count, float scale = 0) {
     forBlocks<kLanes<uint8_t>>(
         count,
         [&](const void* samples, uint8_t* levels) PIXELOPS_INLINED {
             v_int32 amplitudes[4];
             v_int32 path[4];
             PIXELOPS_UNROLL
-            for (ptrdiff_t i = 0; i < 4; ++i) {
+            for (int i = 0; i < 4; ++i) {
                 path[i] = vx_setzero_s32();
-                amplitudes[i] =
-                    v_max(loadWords(static_cast<const T*>(samples) + i * kWords), path[i]);
+                const T* const own = static_cast<const T*>(samples);
+                if (std::is_same_v<T, float> || scale != 0) {
+                    const v_float32 amplitude = loadAs<float>(own, i) * splat<v_float32>(scale);
+                    amplitudes[i] = as<v_int32>(amplitude & (amplitude > vx_setzero_f32()));
+                } else if constexpr (std::is_integral_v<T>) {
+                    amplitudes[i] = v_max(loadAs<int>(own, i), path[i]);
+                }
             }
             descend(tree, amplitudes, path);
             v_store(levels, packBytes(path));

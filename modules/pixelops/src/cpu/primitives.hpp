@@ -67,6 +67,67 @@ PIXELOPS_INLINE v_uint8 separateBytes(const v_uint8& bytes) {
 #endif
 }
 
+//! Byte 2i is even[i] and byte 2i + 1 is odd[i], saturated to [0, 255].
+PIXELOPS_INLINE v_uint8 interleaveBytes(const v_int16& even, const v_int16& odd) {
+    [[maybe_unused]] static constexpr ByteTable kOrder =
+        ByteTable::of([](int i) { return i % 16 / 2 + i % 2 * 8; });
+#if CV_SIMD512
+    return v_uint8(_mm512_shuffle_epi8(_mm512_packus_epi16(even.val, odd.val), kOrder.load()));
+#elif CV_SIMD256
+    return v_uint8(_mm256_shuffle_epi8(_mm256_packus_epi16(even.val, odd.val), kOrder.load()));
+#else
+    v_int16 low;
+    v_int16 high;
+    v_zip(even, odd, low, high);
+    return v_pack_u(low, high);
+#endif
+}
+
+//! The words of `low` from `First` on, then those of `high`.
+template <int First>
+PIXELOPS_INLINE v_int32 joinedWords(const v_int32& low, const v_int32& high) {
+#if CV_SIMD512
+    return First == 0 ? low : v_int32(_mm512_alignr_epi32(high.val, low.val, First));
+#else
+    return v_extract<First>(low, high);
+#endif
+}
+
+//! The high word of each product.
+PIXELOPS_INLINE v_int32 productHigh(const v_int32& words, int factor) {
+    const v_int32 factors = splat<v_int32>(factor);
+#if CV_SIMD512
+    const __m512i even = _mm512_mul_epi32(words.val, factors.val);
+    const __m512i odd =
+        _mm512_mul_epi32(_mm512_shuffle_epi32(words.val, _MM_PERM_CDAB), factors.val);
+    return v_int32(_mm512_mask_shuffle_epi32(odd, 0x5555, even, _MM_PERM_CDAB));
+#elif CV_SIMD256
+    const __m256i even = _mm256_mul_epi32(words.val, factors.val);
+    const __m256i odd = _mm256_mul_epi32(_mm256_shuffle_epi32(words.val, 0xb1), factors.val);
+    return v_int32(_mm256_blend_epi32(_mm256_shuffle_epi32(even, 0xb1), odd, 0xaa));
+#else
+    // Read as unsigned, a negative word is 2^32 too large.
+    v_uint64 low;
+    v_uint64 high;
+    v_mul_expand(as<v_uint32>(words), as<v_uint32>(factors), low, high);
+    return as<v_int32>(v_pack(low >> 32, high >> 32)) - (words >> 31 & factors) -
+           (factors >> 31 & words);
+#endif
+}
+
+//! A register with `even` and `odd` in turn.
+PIXELOPS_INLINE v_int32 alternating(int even, int odd) {
+    const uint64_t pair = static_cast<uint32_t>(even) | uint64_t{static_cast<uint32_t>(odd)} << 32;
+    return as<v_int32>(splat<v_int64>(pair));
+}
+
+//! first, first + 1, and so on.
+template <class Number>
+PIXELOPS_INLINE Register<Number> counting(int first) {
+    static constexpr Number kSteps[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return vx_load(kSteps) + splat<Register<Number>>(first);
+}
+
 //! Words 2i and 2i + 1 change places.
 PIXELOPS_INLINE v_int16 swapWords(const v_int16& value) {
 #if CV_SIMD512
@@ -186,36 +247,52 @@ PIXELOPS_INLINE v_uint32 gatherWords(const uint8_t* base, const v_int32& offsets
 #endif
 }
 
-//! The words at those offsets, and the words `Gap` bytes after them, from eight bytes read at each.
-template <int Gap>
-PIXELOPS_INLINE void gatherWordPairs(const uint8_t* base, const v_int32& offsets, v_uint32& first,
-                                     v_uint32& second) {
-#if CV_SIMD512
-    static constexpr ByteTable kFirst = ByteTable::of([](int i) { return i / 4 * 8 + i % 4; });
-    static constexpr ByteTable kSecond =
-        ByteTable::of([](int i) { return i / 4 * 8 + i % 4 + Gap; });
-    const __m512i zero = _mm512_setzero_si512();
-    const __m512i low =
-        _mm512_mask_i32gather_epi64(zero, 0xff, _mm512_castsi512_si256(offsets.val), base, 1);
-    const __m512i high =
-        _mm512_mask_i32gather_epi64(zero, 0xff, _mm512_extracti64x4_epi64(offsets.val, 1), base, 1);
-    first = v_uint32(_mm512_permutex2var_epi8(low, kFirst.load(), high));
-    second = v_uint32(_mm512_permutex2var_epi8(low, kSecond.load(), high));
-#elif CV_SIMD256
-    const auto* const source = reinterpret_cast<const long long*>(base);
-    const __m256i order = _mm256_permute4x64_epi64(offsets.val, 0xd8);
-    const __m256i low = _mm256_i32gather_epi64(source, _mm256_castsi256_si128(order), 1);
-    const __m256i high = _mm256_i32gather_epi64(source, _mm256_extracti128_si256(order, 1), 1);
-    const auto lowWords = [](__m256i a, __m256i b) PIXELOPS_INLINED {
-        return as<v_uint32>(
-            v_float32(_mm256_shuffle_ps(_mm256_castsi256_ps(a), _mm256_castsi256_ps(b), 0x88)));
-    };
-    first = lowWords(low, high);
-    second = lowWords(_mm256_srli_epi64(low, 8 * Gap), _mm256_srli_epi64(high, 8 * Gap));
-#else
-    first = gatherWords(base, offsets);
-    second = gatherWords(base + Gap, offsets);
+//! The pixel at each offset and the next one, from at most eight bytes. Half c % 2 of a word of
+//! pairs[c / 2] holds channel c of both.
+template <int Channels>
+PIXELOPS_INLINE void gatherNeighbours(const uint8_t* base, const v_int32& offsets,
+                                      v_uint32 (&pairs)[2]) {
+    if constexpr (Channels == 1) {
+        pairs[0] = gatherWords(base, offsets);
+    } else {
+#if CV_SIMD512 || CV_SIMD256
+        static constexpr ByteTable kPaired =
+            ByteTable::of([](int i) { return i % 16 / 8 * 8 + i % 8 / 2 + i % 2 * Channels; });
 #endif
+#if CV_SIMD512
+        const auto gather = [&](__m256i half) PIXELOPS_INLINED {
+            return _mm512_shuffle_epi8(
+                _mm512_mask_i32gather_epi64(_mm512_setzero_si512(), 0xff, half, base, 1),
+                kPaired.load());
+        };
+        const __m512i low = gather(_mm512_castsi512_si256(offsets.val));
+        const __m512i high = gather(_mm512_extracti64x4_epi64(offsets.val, 1));
+        for (int i = 0; i < 2; ++i) {
+            static constexpr ByteTable kEven = ByteTable::of([](int byte) { return byte / 4 * 2; });
+            pairs[i] = v_uint32(_mm512_permutex2var_epi32(
+                low, _mm512_add_epi32(kEven.load(), _mm512_set1_epi32(i)), high));
+        }
+#elif CV_SIMD256
+        const auto gather = [&](__m128i half) PIXELOPS_INLINED {
+            const __m256i bytes =
+                _mm256_i32gather_epi64(reinterpret_cast<const long long*>(base), half, 1);
+            return _mm256_castsi256_ps(_mm256_shuffle_epi8(bytes, kPaired.load()));
+        };
+        const __m256i order = _mm256_permute4x64_epi64(offsets.val, 0xd8);
+        const __m256 low = gather(_mm256_castsi256_si128(order));
+        const __m256 high = gather(_mm256_extracti128_si256(order, 1));
+        pairs[0] = as<v_uint32>(v_float32(_mm256_shuffle_ps(low, high, 0x88)));
+        pairs[1] = as<v_uint32>(v_float32(_mm256_shuffle_ps(low, high, 0xdd)));
+#else
+        v_uint8 low;
+        v_uint8 high;
+        v_zip(as<v_uint8>(gatherWords(base, offsets)),
+              as<v_uint8>(gatherWords(base + Channels, offsets)), low, high);
+        v_uint32 mixed[2];
+        v_zip(as<v_uint32>(low), as<v_uint32>(high), mixed[0], mixed[1]);
+        v_zip(mixed[0], mixed[1], pairs[0], pairs[1]);
+#endif
+    }
 }
 
 //! table[index], from registers where it fits them. At least kWords elements must be readable.

@@ -98,26 +98,51 @@ PIXELOPS_INLINE V operator>>(const V& a, int bits) {
 }  // namespace cv::CV_CPU_OPTIMIZATION_HAL_NAMESPACE
 #endif
 
-//! For lambdas, which must dissolve into their loops.
-#define PIXELOPS_INLINED __attribute__((always_inline))
-#define PIXELOPS_UNROLL _Pragma("GCC unroll 16")
-
 namespace cv::pixelops::detail {
 
-#define PIXELOPS_LANES(Register, Scalar, suffix)                                                \
-    template <>                                                                                 \
-    struct Lanes<Register> {                                                                    \
-        using Element = Scalar;                                                                 \
-        static PIXELOPS_INLINE Register all(Scalar value) { return vx_setall_##suffix(value); } \
+//! a b + c with one rounding. Without the instruction, the sum is rounded to odd in doubles, after
+//! which rounding it again is harmless.
+template <class V>
+PIXELOPS_INLINE V fusedInFloats(const V& a, const V& b, const V& c) {
+#if CV_SSE2 && !CV_FMA3
+    const auto toOdd = [](const v_float64& product, const v_float64& addend) PIXELOPS_INLINED {
+        const v_float64 sum = product + addend;
+        const v_float64 part = sum - product;
+        const v_float64 excess = ((product - (sum - part)) + (addend - part)) * sum;
+        const v_uint64 isShort = v_reinterpret_as_u64(excess > vx_setzero_f64());
+        const v_uint64 isLong = v_reinterpret_as_u64(excess < vx_setzero_f64());
+        return v_reinterpret_as_f64((v_reinterpret_as_u64(sum) + isLong) |
+                                    (isShort | isLong) >> 63);
     };
-PIXELOPS_LANES(v_uint8, uint8_t, u8)
-PIXELOPS_LANES(v_uint16, uint16_t, u16)
-PIXELOPS_LANES(v_int16, int16_t, s16)
-PIXELOPS_LANES(v_uint32, uint32_t, u32)
-PIXELOPS_LANES(v_int32, int, s32)
-PIXELOPS_LANES(v_int64, int64_t, s64)
-PIXELOPS_LANES(v_float32, float, f32)
-PIXELOPS_LANES(v_float64, double, f64)
+    return v_cvt_f32(toOdd(v_cvt_f64(a) * v_cvt_f64(b), v_cvt_f64(c)),
+                     toOdd(v_cvt_f64_high(a) * v_cvt_f64_high(b), v_cvt_f64_high(c)));
+#else
+    return v_fma(a, b, c);
+#endif
+}
+
+#define PIXELOPS_LANES(Register, Scalar, broadcast)                                    \
+    template <>                                                                        \
+    struct Lanes<Register> {                                                           \
+        using Element = Scalar;                                                        \
+        static PIXELOPS_INLINE Register all(Scalar value) { return broadcast(value); } \
+        template <class V>                                                             \
+        static PIXELOPS_INLINE V fused(const V& a, const V& b, const V& c) {           \
+            return fusedInFloats(a, b, c);                                             \
+        }                                                                              \
+    };
+PIXELOPS_LANES(v_uint8, uint8_t, vx_setall_u8)
+PIXELOPS_LANES(v_uint16, uint16_t, vx_setall_u16)
+PIXELOPS_LANES(v_int16, int16_t, vx_setall_s16)
+PIXELOPS_LANES(v_uint32, uint32_t, vx_setall_u32)
+PIXELOPS_LANES(v_int32, int, vx_setall_s32)
+PIXELOPS_LANES(v_int64, int64_t, vx_setall_s64)
+PIXELOPS_LANES(v_float32, float, vx_setall_f32)
+PIXELOPS_LANES(v_float64, double, vx_setall_f64)
+#if CV_SIMD_WIDTH > 16
+PIXELOPS_LANES(v_float32x4, float, v_setall_f32)
+PIXELOPS_LANES(v_float64x2, double, v_setall_f64)
+#endif
 #undef PIXELOPS_LANES
 
 constexpr Tier kTier = Tier::PIXELOPS_TIER;

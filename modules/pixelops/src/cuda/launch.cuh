@@ -74,21 +74,27 @@ bool canStartEarly() {
     return (able & bit) != 0;
 }
 
+struct Grid {
+    unsigned blocks;
+    unsigned threads;
+    size_t sharedBytes = 0;
+};
+
 template <auto Kernel, class... Arguments>
-void launchBlocks(unsigned blocks, unsigned threads, CudaStream stream,
-                  const Arguments&... arguments) {
+void launchBlocks(const Grid& grid, CudaStream stream, const Arguments&... arguments) {
     cudaLaunchAttribute early{};
     early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
     early.val.programmaticStreamSerializationAllowed = 1;
-    const bool startEarly = gTune[5] && CUDART_VERSION >= 12030 && canStartEarly<Kernel>();
-    const cudaLaunchConfig_t config{blocks, threads, 0, stream, &early, startEarly ? 1U : 0U};
+    const bool startEarly = CUDART_VERSION >= 12030 && canStartEarly<Kernel>();
+    const cudaLaunchConfig_t config{grid.blocks, grid.threads, grid.sharedBytes,
+                                    stream,      &early,       startEarly ? 1U : 0U};
     CV_CUDEV_SAFE_CALL(cudaLaunchKernelEx(&config, Kernel, arguments...));
 }
 
 //! One warp for each tile. The kernel's first parameter is the tiles.
 template <auto Kernel, class... Arguments>
 void launchWarps(const Tiles& tiles, CudaStream stream, const Arguments&... arguments) {
-    launchBlocks<Kernel>(ceilDiv<unsigned>(tiles.count(), kBlockWarps), kBlockThreads, stream,
+    launchBlocks<Kernel>({ceilDiv<unsigned>(tiles.count(), kBlockWarps), kBlockThreads}, stream,
                          tiles, arguments...);
 }
 
@@ -96,13 +102,8 @@ template <int Count>
 struct Views {
     View at[Count];
 
-    explicit Views(const View* views) { std::copy_n(views, Count, at); }
+    Views(const View* views, int count = Count) : at{} { std::copy_n(views, count, at); }
     __device__ const View& operator[](int index) const { return at[index]; }
 };
-
-//! Whether every row of the view, from byte `offset` on, allows 16-byte accesses.
-inline bool isAligned(const View& view, ptrdiff_t offset = 0) {
-    return ((reinterpret_cast<uintptr_t>(view.data) + offset) | view.step) % 16 == 0;
-}
 
 }  // namespace cv::pixelops::detail

@@ -1,52 +1,183 @@
-// Samples the interior of an 8-bit image from aligned words, with the results of math/sampler.hpp.
+// Samples an image at one position, with the results of math/sampler.hpp.
 #pragma once
 
 #include "cuda/words.cuh"
 #include "math/sampler.hpp"
 
 namespace cv::pixelops::detail {
+namespace {
 
-//! `Bytes` bytes, at most eight, from any address that has a margin around it.
-template <int Bytes>
-__device__ __forceinline__ uint2 loadBytes(const uint8_t* bytes) {
-    if constexpr (Bytes == 1) return {__ldg(bytes), 0};
-    const int skipped = misalignment(bytes, 4);
-    const auto* const words = reinterpret_cast<const uint32_t*>(bytes - skipped);
-    const uint32_t low = __ldg(words);
-    const uint32_t middle = Bytes + skipped > 4 ? __ldg(words + 1) : 0;
-    const uint32_t high = Bytes > 5 && Bytes + skipped > 8 ? __ldg(words + 2) : 0;
-    return {__funnelshift_r(low, middle, 8 * skipped), __funnelshift_r(middle, high, 8 * skipped)};
-}
+template <class Real, int Taps>
+__device__ constexpr WeightTable<Real, Taps> kWeights;
 
-//! Only for positions where isInterior(). Bytes past the last channel are unspecified.
-template <int Channels, bool Linear>
-__device__ __forceinline__ uint32_t sampleInterior(const View& image, int x, int y) {
-    const uint8_t* const pixel = image.row(y >> kSubpixelBits) + (x >> kSubpixelBits) * Channels;
-    if constexpr (!Linear) return loadBytes<Channels>(pixel).x;
+template <class T, int Channels>
+struct alignas(Channels == 3               ? sizeof(T)
+               : sizeof(T) * Channels > 16 ? 16
+                                           : sizeof(T) * Channels) Pixel {
+    T channels[Channels];
+};
 
-    const uint2 upper = loadBytes<2 * Channels>(pixel);
-    const uint2 lower = loadBytes<2 * Channels>(pixel + image.step);
-    const uint32_t right = x & (kSubpixels - 1);
-    const uint32_t down = y & (kSubpixels - 1);
-    const uint32_t across = kSubpixels + right * 0xffff;
-    const uint32_t lowerWeights = across * down;
-    // A weight of 65536 does not fit its half; on a single tap, 65535 rounds to the same byte.
-    const uint32_t upperWeights =
-        (right | down) == 0 ? 0xffff : (across << kSubpixelBits) - lowerWeights;
+template <class T, int Channels, int Taps>
+class Sampler {
+    using Real = RealFor<T>;
+    static constexpr int kPixelBytes = sizeof(T) * Channels;
+    static constexpr int kRowBytes = Taps * kPixelBytes;
+    using Row = WordsOf<T, Taps * Channels>;
 
-    uint32_t sums[4] = {};
-#pragma unroll
-    for (int c = 0; c < Channels; c += 2) {
-        // Left and right tap of channel c, then of channel c + 1.
-        const int order = (c | (c + Channels) << 4) * 0x101 + (c + 1 < Channels ? 0x1100 : 0);
-        const uint32_t upperTaps = __byte_perm(upper.x, upper.y, order);
-        const uint32_t lowerTaps = __byte_perm(lower.x, lower.y, order);
-        sums[c] = __dp2a_lo(lowerWeights, lowerTaps, __dp2a_lo(upperWeights, upperTaps, 0x8000U));
-        if (c + 1 == Channels) break;
-        sums[c + 1] =
-            __dp2a_hi(lowerWeights, lowerTaps, __dp2a_hi(upperWeights, upperTaps, 0x8000U));
+public:
+    using Result = Pixel<T, Channels>;
+
+    Sampler(const Sampling& sampling, const View& image) : sampling_(sampling), image_(image) {
+        // Small channels come in aligned words, which reach a little to each side.
+        const int margin = sizeof(T) < 4 && kRowBytes > sizeof(T) ? ceilDiv(3, kPixelBytes) : 0;
+        const Bounds interior =
+            sampling.interior({margin, 0}, {image.cols - 1 - margin, image.rows - 1});
+        low_ = {ceilDiv(interior.low.x, kSubpixels) * kSubpixels,
+                ceilDiv(interior.low.y, kSubpixels) * kSubpixels};
+        span_ = {interior.high.x - low_.x, interior.high.y - low_.y};
+        hasInterior_ = span_.x >= 0 && span_.y >= 0 && image.step <= INT_MAX;
+        corner_ = image.row(firstTap<Taps>(low_.y)) + firstTap<Taps>(low_.x) * kPixelBytes;
     }
-    return gatherBytes<2>(sums[0], sums[1], sums[2], sums[3]);
-}
 
+    __device__ bool hasInterior() const { return hasInterior_; }
+
+    __device__ bool isInterior(Position position) const {
+        return hasInterior_ && fromLow(position.x, low_.x) <= unsigned(span_.x) &&
+               fromLow(position.y, low_.y) <= unsigned(span_.y);
+    }
+
+    //! Safe at any position if hasInterior(), and right if it isInterior().
+    __device__ __forceinline__ Result interior(Position position) const {
+        const unsigned x = v_min<unsigned>(fromLow(position.x, low_.x), span_.x);
+        const unsigned y = v_min<unsigned>(fromLow(position.y, low_.y), span_.y);
+        const auto step = static_cast<unsigned>(image_.step);
+        const uint8_t* const first =
+            corner_ + size_t{y >> kSubpixelBits} * step + size_t{x >> kSubpixelBits} * kPixelBytes;
+        return interpolate({static_cast<int>(x), static_cast<int>(y)},
+                           [&](int row) { return loadRow(first + size_t{step} * row); });
+    }
+
+    //! `kept` is the output's earlier value, if the sampling keeps outliers.
+    __device__ __forceinline__ Result anywhere(Position position, const T* kept) const {
+        const auto fill = [&](int c) { return reinterpret_cast<const T*>(sampling_.fill)[c]; };
+        if (!sampling_.bounds.contain(position.x, position.y)) {
+            Result result;
+#pragma unroll
+            for (int c = 0; c < Channels; ++c)
+                result.channels[c] = sampling_.keepsOutliers ? kept[c] : fill(c);
+            return result;
+        }
+        int columns[Taps];
+#pragma unroll
+        for (int i = 0; i < Taps; ++i)
+            columns[i] = sampling_.across.source(firstTap<Taps>(position.x) + i, image_.cols);
+        return interpolate < Taps <= 2
+                   ? Taps
+                   : 1 > (position, [&](int tap) {
+                         const int row =
+                             sampling_.down.source(firstTap<Taps>(position.y) + tap, image_.rows);
+                         return wordsOf<T, Taps * Channels>([&](int i) {
+                             const int column = columns[i / Channels];
+                             const T sample = image_.row<T>(
+                                 v_max(row, 0))[v_max(column, 0) * Channels + i % Channels];
+                             return row == kNoPixel || column == kNoPixel ? fill(i % Channels)
+                                                                          : sample;
+                         });
+                     });
+    }
+
+private:
+    static __device__ unsigned fromLow(int coordinate, int low) {
+        return static_cast<unsigned>(coordinate) - low;
+    }
+
+    static __device__ __forceinline__ Row loadRow(const uint8_t* bytes) {
+        if constexpr (sizeof(T) >= 4 || kRowBytes == sizeof(T)) {
+            return wordsOf<T, Taps * Channels>(
+                [&](int i) { return __ldg(reinterpret_cast<const T*>(bytes) + i); });
+        } else {
+            constexpr int kCount = sizeof(Row) / 4;
+            const int skipped = misalignment(bytes, 4);
+            const auto* const words = reinterpret_cast<const uint32_t*>(bytes - skipped);
+            uint32_t raw[kCount + 1];
+#pragma unroll
+            for (int i = 0; i <= kCount; ++i)
+                raw[i] = i < kCount || 4 * i < kRowBytes + skipped ? __ldg(words + i) : 0;
+            return shifted(raw, skipped);
+        }
+    }
+
+    //! blendBytes(), two taps to an instruction.
+    static __device__ __forceinline__ Result blend(Position position, const Row& upper,
+                                                   const Row& lower) {
+        const uint32_t across = kSubpixels + phaseOf(position.x) * 0xffffU;
+        const uint32_t lowerWeights = across * phaseOf(position.y);
+        // A weight of 65536 does not fit its half; on a single tap, 65535 rounds to the same byte.
+        const uint32_t upperWeights =
+            phaseOf(position.x | position.y) == 0 ? 0xffff : across * kSubpixels - lowerWeights;
+        constexpr int kLast = sizeof(Row) / 4 - 1;
+        Result result;
+#pragma unroll
+        for (int c = 0; c < Channels; ++c) {
+            // Left and right tap of an even channel, then of the next.
+            const int order = (c / 2 * 2 | (c / 2 * 2 + Channels) << 4) * 0x101 +
+                              ((c | 1) < Channels ? 0x1100 : 0);
+            const uint32_t above = __byte_perm(upper[0], upper[kLast], order);
+            const uint32_t below = __byte_perm(lower[0], lower[kLast], order);
+            const uint32_t sum =
+                c % 2 == 0
+                    ? __dp2a_lo(lowerWeights, below, __dp2a_lo(upperWeights, above, 0x8000U))
+                    : __dp2a_hi(lowerWeights, below, __dp2a_hi(upperWeights, above, 0x8000U));
+            result.channels[c] = static_cast<T>(sum >> 16);
+        }
+        return result;
+    }
+
+    static __device__ __forceinline__ Real weight(int coordinate, int tap) {
+        if constexpr (Taps > 2) return kWeights<Real, Taps>.at[phaseOf(coordinate)][tap];
+        const Real fraction = static_cast<Real>(phaseOf(coordinate)) * Real{1.0 / kSubpixels};
+        return tap == 0 ? 1 - fraction : fraction;
+    }
+
+    template <int Unrolled = Taps, class RowAt>
+    static __device__ __forceinline__ Result interpolate(Position position, const RowAt& rowAt) {
+        Result result;
+        if constexpr (Taps == 1) {
+            const Row row = rowAt(0);
+#pragma unroll
+            for (int c = 0; c < Channels; ++c) result.channels[c] = row.template element<T>(c);
+        } else if constexpr (Taps == 2 && sizeof(T) == 1) {
+            result = blend(position, rowAt(0), rowAt(1));
+        } else {
+            // These are weightedSum()'s sums down, a whole row of taps at a time.
+            Real columns[Taps * Channels] = {};
+#pragma unroll Unrolled
+            for (int tap = 0; tap < Taps; ++tap) {
+                const Row row = rowAt(tap);
+                const Real down = weight(position.y, tap);
+#pragma unroll
+                for (int i = 0; i < Taps * Channels; ++i)
+                    columns[i] = mulAdd(realAt<T>(row, i), down, columns[i]);
+            }
+            Real across[Taps];
+#pragma unroll
+            for (int tap = 0; tap < Taps; ++tap) across[tap] = weight(position.x, tap);
+#pragma unroll
+            for (int c = 0; c < Channels; ++c) {
+                result.channels[c] = roundedTo<T>(weightedSum<Taps, Real>(
+                    across, [&](int tap) { return columns[tap * Channels + c]; }));
+            }
+        }
+        return result;
+    }
+
+    Sampling sampling_;
+    View image_;
+    const uint8_t* corner_;  //!< The first tap of `low_`.
+    Position low_;           //!< The interior's first position, which is a whole pixel.
+    Position span_;
+    bool hasInterior_;
+};
+
+}  // namespace
 }  // namespace cv::pixelops::detail

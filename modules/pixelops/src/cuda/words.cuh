@@ -24,14 +24,22 @@ struct alignas(Count % 4 == 0   ? 16
 
     template <class T>
     __device__ T element(int index) const {
-        if constexpr (std::is_same_v<T, float>) return __uint_as_float(at[index]);
-        return static_cast<T>(at[index * sizeof(T) / 4] >> (index * sizeof(T) % 4 * 8));
+        if constexpr (std::is_same_v<T, double>) {
+            return __hiloint2double(at[2 * index + 1], at[2 * index]);
+        } else if constexpr (std::is_same_v<T, float>) {
+            return __uint_as_float(at[index]);
+        } else {
+            return static_cast<T>(at[index * sizeof(T) / 4] >> (index * sizeof(T) % 4 * 8));
+        }
     }
 
     //! The element must still be zero.
     template <class T>
     __device__ void put(int index, T value) {
-        if constexpr (std::is_same_v<T, float>) {
+        if constexpr (std::is_same_v<T, double>) {
+            at[2 * index] = __double2loint(value);
+            at[2 * index + 1] = __double2hiint(value);
+        } else if constexpr (std::is_same_v<T, float>) {
             at[index] = __float_as_uint(value);
         } else {
             const auto bits = static_cast<std::make_unsigned_t<T>>(value);
@@ -40,8 +48,45 @@ struct alignas(Count % 4 == 0   ? 16
     }
 };
 
+//! The words that hold `Count` values of type T.
+template <class T, int Count>
+using WordsOf = Words<ceilDiv<int>(Count * sizeof(T), 4)>;
+
+//! Value i of the result is value(i).
+template <class T, int Count, class Value>
+__device__ __forceinline__ WordsOf<T, Count> wordsOf(const Value& value) {
+    WordsOf<T, Count> words{};
+#pragma unroll
+    for (int i = 0; i < Count; ++i) words.template put<T>(i, value(i));
+    return words;
+}
+
+//! Value `index` as a float, or a double. Small integers go into the mantissa of 2^23, since
+//! conversion instructions have a quarter of the rate.
+template <class T, int Count>
+__device__ __forceinline__ RealFor<T> realAt(const Words<Count>& words, int index) {
+    if constexpr (sizeof(T) < 4) {
+        constexpr uint32_t kSigns = std::is_signed_v<T> ? 0x80008000 : 0;
+        const int order = sizeof(T) == 1 ? 0x7440 + index % 4 : 0x7410 + index % 2 * 0x22;
+        return __uint_as_float(
+                   __byte_perm(words[index * sizeof(T) / 4] ^ kSigns, 0x4b000000, order)) -
+               (0x1p23F - kLowest<T>);
+    } else {
+        return static_cast<RealFor<T>>(words.template element<T>(index));
+    }
+}
+
 __device__ __forceinline__ int misalignment(const void* pointer, int unit) {
     return static_cast<int>(reinterpret_cast<uintptr_t>(pointer)) & (unit - 1);
+}
+
+template <int Count>
+__device__ __forceinline__ Words<Count - 1> shifted(const uint32_t (&raw)[Count], int skipped) {
+    Words<Count - 1> result;
+#pragma unroll
+    for (int i = 0; i + 1 < Count; ++i)
+        result[i] = __funnelshift_r(raw[i], raw[i + 1], 8 * skipped);
+    return result;
 }
 
 //! The bytes at any address, from the aligned words that hold them.
@@ -53,63 +98,75 @@ __device__ __forceinline__ Words<Count> loadShifted(const uint8_t* bytes) {
 #pragma unroll
     for (int i = 0; i < Count; ++i) raw[i] = words[i];
     raw[Count] = skipped != 0 ? words[Count] : 0;
-    Words<Count> result;
-#pragma unroll
-    for (int i = 0; i < Count; ++i) result[i] = __funnelshift_r(raw[i], raw[i + 1], 8 * skipped);
-    return result;
+    return shifted(raw, skipped);
 }
 
-constexpr int kNoByte = -1;
+//! Like loadShifted(), where the words may reach past either end of the row. Without branches, so
+//! that a row's first and last lanes wait for memory no more often than the others.
+template <int Count>
+__device__ __forceinline__ Words<Count> loadAtEnd(const uint8_t* row, int offset, int rowBytes) {
+    const int headBytes = v_min(-misalignment(row, 4) & 3, rowBytes);
+    const int tailStart = headBytes + ((rowBytes - headBytes) & ~3);
+    uint32_t head = 0;
+    uint32_t tail = 0;
+#pragma unroll
+    for (int i = 0; i < 3; ++i) {
+        if (i < headBytes) head |= uint32_t{row[i]} << (8 * (i + misalignment(row, 4)));
+        if (tailStart + i < rowBytes) tail |= uint32_t{row[tailStart + i]} << (8 * i);
+    }
+    const int skipped = misalignment(row + offset, 4);
+    uint32_t raw[Count + 1];
+#pragma unroll
+    for (int i = 0; i <= Count; ++i) {
+        const int at = offset - skipped + 4 * i;
+        raw[i] = at < 0 ? head : tail;
+        if (at >= 0 && at + 4 <= rowBytes) raw[i] = *reinterpret_cast<const uint32_t*>(row + at);
+    }
+    return shifted(raw, skipped);
+}
 
-struct ZeroOutside {
-    __device__ int operator()(int /*offset*/) const { return kNoByte; }
-};
-
-//! Loads the words at `offset` in each of several rows, with all loads in flight together.
-//! `outside` names the byte that stands in for one outside the row, or kNoByte for a zero.
-template <bool Aligned, int Count, int RowCount, class Outside = ZeroOutside>
+//! Loads the words at `offset` in each of several rows, with all loads in flight together. Bytes
+//! outside a row are not read, and their values are unspecified.
+template <int Count, int RowCount>
 __device__ __forceinline__ void loadRows(Words<Count> (&out)[RowCount],
                                          const uint8_t* const (&rows)[RowCount], int offset,
-                                         int rowBytes, const Outside& outside = {}) {
-    constexpr int kMargin = Aligned ? 0 : 3;
-    if (offset >= kMargin && offset + 4 * Count + kMargin <= rowBytes) {
+                                         int rowBytes) {
+    int askew = 0;
+#pragma unroll
+    for (int r = 0; r < RowCount; ++r)
+        askew |= misalignment(rows[r] + offset, alignof(Words<Count>));
+    if (askew == 0 && offset >= 0 && offset + 4 * Count <= rowBytes) {
+#pragma unroll
+        for (int r = 0; r < RowCount; ++r)
+            out[r] = *reinterpret_cast<const Words<Count>*>(rows[r] + offset);
+    } else if (offset >= 3 && offset + 4 * Count + 3 <= rowBytes) {
+#pragma unroll
+        for (int r = 0; r < RowCount; ++r) out[r] = loadShifted<Count>(rows[r] + offset);
+    } else {
 #pragma unroll
         for (int r = 0; r < RowCount; ++r) {
-            out[r] = Aligned ? *reinterpret_cast<const Words<Count>*>(rows[r] + offset)
-                             : loadShifted<Count>(rows[r] + offset);
+            out[r] =
+                offset < rowBytes ? loadAtEnd<Count>(rows[r], offset, rowBytes) : Words<Count>{};
         }
-        return;
-    }
-#pragma unroll
-    for (int r = 0; r < RowCount; ++r) out[r] = {};
-    if (offset >= rowBytes + 16) return;
-#pragma unroll
-    for (int i = 0; i < 4 * Count; ++i) {
-        const int at = offset + i;
-        const int source = at >= 0 && at < rowBytes ? at : outside(at);
-        if (source == kNoByte) continue;
-#pragma unroll
-        for (int r = 0; r < RowCount; ++r) out[r].put(i, rows[r][source]);
     }
 }
 
 //! `Lanes` adjacent lanes copy `bytes` bytes from aligned shared memory, with 16 to spare, to any
 //! address: whole 16-byte blocks of the destination, and single bytes at its two ends.
 template <int Lanes>
-__device__ __forceinline__ void flush(uint8_t* out, const uint8_t* staged, int bytes) {
+__device__ __noinline__ void flush(uint8_t* out, const uint8_t* staged, int bytes) {
     const int lane = static_cast<int>(threadIdx.x) % Lanes;
     const int head = v_min(-misalignment(out, 16) & 15, bytes);
     const int tail = head + ((bytes - head) & ~15);
-    if (head == 0) {
-        for (int at = 16 * lane; at < tail; at += 16 * Lanes) {
-            *reinterpret_cast<uint4*>(out + at) = *reinterpret_cast<const uint4*>(staged + at);
-        }
-    } else {
-        for (int at = head + 16 * lane; at < tail; at += 16 * Lanes) {
-            *reinterpret_cast<Words<4>*>(out + at) = loadShifted<4>(staged + at);
-        }
-        for (int at = lane; at < head; at += Lanes) out[at] = staged[at];
+#pragma unroll 2
+    for (int at = head + 16 * lane; at < tail; at += 16 * Lanes) {
+        *reinterpret_cast<Words<4>*>(out + at) =
+            head == 0 ? *reinterpret_cast<const Words<4>*>(staged + at)
+                      : loadShifted<4>(staged + at);
     }
+#pragma unroll 1
+    for (int at = lane; at < head; at += Lanes) out[at] = staged[at];
+#pragma unroll 1
     for (int at = tail + lane; at < bytes; at += Lanes) out[at] = staged[at];
 }
 
@@ -129,7 +186,17 @@ __device__ __forceinline__ void storeSpan(uint8_t* row, int offset, int rowBytes
     __shared__ __align__(16) Words<Count> staged[kBlockWarps][kWarp + 4];
     staged[warpIndex()][laneIndex()] = words;
     __syncwarp();
-    flush<kWarp>(out, reinterpret_cast<const uint8_t*>(staged[warpIndex()]), bytes);
+    if (misalignment(out, 16) == 0 && bytes % 16 == 0) {
+#pragma unroll
+        for (int first = 0; first < kWarp * Count / 4; first += kWarp) {
+            const int i = first + laneIndex();
+            if (16 * i < bytes)
+                reinterpret_cast<uint4*>(out)[i] =
+                    reinterpret_cast<const uint4*>(staged[warpIndex()])[i];
+        }
+    } else {
+        flush<kWarp>(out, reinterpret_cast<const uint8_t*>(staged[warpIndex()]), bytes);
+    }
     __syncwarp();
 }
 

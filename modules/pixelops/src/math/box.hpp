@@ -1,7 +1,9 @@
-// The neighbourhood mean.
+// Sums and means over a rectangular window.
 #pragma once
 
 #include "math/border.hpp"
+#include "math/dispatch.hpp"
+#include "math/real.hpp"
 
 namespace cv::pixelops::detail {
 
@@ -31,7 +33,61 @@ struct BoxPlan {
     BoxAxis x;
     BoxAxis y;
     int channels;
+    Depth src;
+    Depth dst;
+    Depth sum;  //!< S32, F32 or F64. Sums of integers are exact in it.
+    bool normalize;
+    bool dividesInDoubles;
+    //! A power of two by which floats are multiplied first, so that a mean overflows only if it
+    //! must.
+    float prescale;
+
+    PIXELOPS_INLINE bool isExact() const { return src < Depth::F32; }
 };
+
+//! Calls `body` with a value of the source's type and one of the sum's.
+template <class Body>
+inline void withBoxTypes(const BoxPlan& plan, const Body& body) {
+    if (plan.sum == Depth::F32) body(float(), float());
+    if (plan.sum == Depth::F64) withAnyType(plan.src, [&](auto sample) { body(sample, double()); });
+    if (plan.sum == Depth::S32)
+        withType<uint8_t, uint16_t, int16_t>(plan.src, [&](auto sample) { body(sample, int()); });
+}
+
+//! Turns a window's sum into its output.
+template <class Real>
+class Divisor {
+public:
+    //! `count` is the number of pixels that count, or 1 for a plain sum.
+    PIXELOPS_INLINE Divisor(const BoxPlan& plan, const Real& count)
+        : count_(count * splat<Real>(plan.prescale)),
+          reciprocal_(splat<Real>(1) / count_),
+          offset_(count_ * splat<Real>(0.5 + 0x1p-32)) {
+        // In doubles the offset is a little over half, so that the reciprocal's rounding keeps ties
+        // up.
+        // This puts an exact sum at least 1/2 from any multiple of the count, and the plan picks a
+        // Real whose two roundings cannot cross that.
+        if (plan.isExact()) offset_ = nearestWhole(offset_ - splat<Real>(0.25)) + splat<Real>(0.5);
+    }
+
+    PIXELOPS_INLINE Real quotient(const Real& sum) const { return sum / count_; }
+
+    //! The floor of the result is the quotient, rounded half up.
+    template <class Integer>
+    PIXELOPS_INLINE Real beforeFloor(const Real& sum) const {
+        const Real result = (sum + offset_) * reciprocal_;
+        if constexpr (kIsDouble<Real>) return limited(result, kLowest<Integer>, kHighest<Integer>);
+        return result;
+    }
+
+private:
+    Real count_;
+    Real reciprocal_;
+    Real offset_;
+};
+
+//! The commonest case has kernels of its own.
+struct Mean3x3Plan : BoxPlan {};
 
 //! Divides a sum of at most nine bytes by their number, rounding half up: the mean is bits 16 to 23
 //! of (sum + half) * reciprocal. The reciprocal's excess adds under 0.04, which crosses no integer.

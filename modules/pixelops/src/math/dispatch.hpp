@@ -1,7 +1,7 @@
 // From a value known at run time to the kernel compiled for it.
 #pragma once
 
-#include <type_traits>
+#include "math/depth.hpp"
 
 namespace cv::pixelops::detail {
 
@@ -15,6 +15,17 @@ inline void withConstant(Value value, const Body& body) {
 template <class Body>
 inline void withFlag(bool flag, const Body& body) {
     withConstant<false, true>(flag, body);
+}
+
+//! Calls `body` with a value of the type that `depth` names, which is one of `Choices`.
+template <class... Choices, class Body>
+inline void withType(Depth depth, const Body& body) {
+    static_cast<void>(((depth == kDepthOf<Choices> && (body(Choices()), true)) || ...));
+}
+
+template <class Body>
+inline void withAnyType(Depth depth, const Body& body) {
+    withType<uint8_t, uint16_t, int16_t, int, float, double>(depth, body);
 }
 
 }  // namespace cv::pixelops::detail

@@ -1,65 +1,107 @@
-// Three-step phase by intensity ratio.
+// The fringe pipeline, from whichever step a call starts at to whichever it ends at, in one pass.
+//
+// It is written once, against a back end's `Pixels`: a few pixels of one row, as a Pack `Real`,
+// with
+//     load<T>(view), frames<T, Most>(view, count)(i), loadTriples(view, out), errorAt(entry, next),
+//     store(view, values), storeTriples(view, values), storeMask(view, phases),
+//     has(view), columns() and row().
 #pragma once
 
-#include <type_traits>
-
-#include "math/lanes.hpp"
+#include "math/phase.hpp"
+#include "math/surface.hpp"
 
 namespace cv::pixelops::detail {
 
-struct RatioPlan {
-    enum { kFirst, kSecond, kThird, kPhase, kSector, kSorted };
+//! The views are the frames or phases, any code frames, any brightness for them, any reference, and
+//! from `output` on the outputs.
+struct FringePlan {
+    enum Input { Frames, WrappedPhases, AbsolutePhase };
+    enum Output { Wrapped, Absolute, HeightOverPlane, FittedHeight, Points };
+    enum { kBrightness = 1, kModulation, kMask };
 
-    int sampleBytes;  //!< 1 or 2 for unsigned integers, 4 for floats.
-};
+    Input from;
+    Output to;
+    Depth depth;  //!< Of the frames.
+    int output;
+    Decoding decoding;
+    Unwrapping unwrapping;
+    float plane[2];  //!< c1 and c2, for HeightOverPlane.
+    Triangulation triangulation;
 
-template <class T>
-struct Ranking {
-    T low, middle, high;
-    T sector;
-    T progress;  //!< How far the phase is into its sector, as a part of high - low.
-};
+    PIXELOPS_INLINE int viewCount() const { return output + (to == Wrapped ? 4 : 1); }
 
-template <class T>
-PIXELOPS_INLINE void putInOrder(T& low, T& high) {
-    const T a = low;
-    const T b = high;
-    if constexpr (std::is_floating_point_v<typename Lanes<T>::Element>) {
-        // Instruction sets disagree on the minimum of a NaN; a swap keeps it, the same way on all.
-        low = v_select(a > b, b, a);
-        high = v_select(a > b, a, b);
-    } else {
-        low = v_min(a, b);
-        high = v_max(a, b);
+    PIXELOPS_INLINE int pixelBytes(int view) const {
+        if (view >= output) return view == output + kMask ? 1 : to == Points ? 12 : 4;
+        if (view == output - 1 && (to == HeightOverPlane || to == FittedHeight))
+            return to == FittedHeight ? 12 : 4;
+        const bool isCode =
+            view >= unwrapping.periods && view < unwrapping.periods + unwrapping.codeBits;
+        return from == Frames || isCode ? bytesOf(depth) : 4;
     }
-}
 
-template <class T>
-PIXELOPS_INLINE Ranking<T> rank(const T& i1, const T& i2, const T& i3) {
-    T low = i1;
-    T middle = i2;
-    T high = i3;
-    putInOrder(low, middle);
-    putInOrder(middle, high);
-    putInOrder(low, middle);
+    template <class T, class Pixels, class Real = typename Pixels::Real>
+    PIXELOPS_INLINE void findWrapped(const Pixels& pixels) const {
+        const Fringe<Real> fringe = decoding.decode<T>(pixels, 0);
+        pixels.store(output, wrapped(fringe.turns) * splat<Real>(kTwoPi));
+        if (pixels.has(output + kBrightness)) pixels.store(output + kBrightness, fringe.brightness);
+        if (pixels.has(output + kModulation))
+            pixels.store(output + kModulation, v_sqrt(fringe.squaredModulation));
+        if (pixels.has(output + kMask)) pixels.storeMask(output + kMask, fringe.turns);
+    }
 
-    const T sector = v_select(
-        i1 >= i2, v_select(i2 >= i3, splat<T>(1), v_select(i1 >= i3, splat<T>(6), splat<T>(5))),
-        v_select(i2 <= i3, splat<T>(4), v_select(i1 >= i3, splat<T>(2), splat<T>(3))));
+    template <class T, class Pixels, class Real = typename Pixels::Real>
+    PIXELOPS_INLINE Real absolutePhase(const Pixels& pixels) const {
+        if (from == AbsolutePhase) return pixels.template load<float>(0);
+        const int code = from == Frames ? unwrapping.periods * decoding.steps : unwrapping.periods;
+        Real brightness = splat<Real>(0);
+        if (from == WrappedPhases && unwrapping.codeBits > 0)
+            brightness = pixels.template load<float>(code + unwrapping.codeBits);
+        const auto turnsAt = [&](int period) PIXELOPS_INLINED {
+            if (from == WrappedPhases)
+                return pixels.template load<float>(period) * splat<Real>(1 / kTwoPi);
+            const Fringe<Real> fringe = decoding.decode<T>(pixels, period * decoding.steps);
+            brightness = fringe.brightness;
+            return fringe.turns;
+        };
+        const auto bitAt = [&](int bit) PIXELOPS_INLINED {
+            return pixels.template load<T>(code + bit) > brightness;
+        };
+        return unwrapping.unwrap<Real>(turnsAt, bitAt) * splat<Real>(kTwoPi);
+    }
 
-    // The middle value rises through odd sectors and falls through even ones.
-    const T risen = middle - low;
-    const T fallen = high - middle;
-    const T otherwise = v_select(i1 >= i3, fallen, risen);
-    const T progress = v_select(i1 >= i2, v_select(i2 >= i3, risen, otherwise),
-                                v_select(i2 <= i3, fallen, otherwise));
-    return {low, middle, high, sector, progress};
-}
+    template <class T, class Pixels, class Real = typename Pixels::Real>
+    PIXELOPS_INLINE void findSurface(const Pixels& pixels) const {
+        const Real phase = absolutePhase<T>(pixels);
+        Real triple[3];
+        if (to == Absolute) {
+            pixels.store(output, phase);
+        } else if (to == Points) {
+            triangulation.locate(pixels.columns(), pixels.row(), phase, triple);
+            pixels.storeTriples(output, triple);
+        } else if (to == FittedHeight) {
+            pixels.loadTriples(output - 1, triple);
+            pixels.store(output, heightOf(phase, triple[0], triple[1], triple[2]));
+        } else {
+            pixels.store(output, heightOf(phase, pixels.template load<float>(output - 1),
+                                          splat<Real>(plane[0]), splat<Real>(plane[1])));
+        }
+    }
+};
 
-//! `fraction` is progress / (high - low), which is NaN where the three values are equal.
-template <class Float>
-PIXELOPS_INLINE Float ratioPhase(const Float& sector, const Float& fraction) {
-    return sector - splat<Float>(1) + fraction;
-}
+//! Counts phases into bins: one row of the output for each part of the input's rows.
+struct HistogramPlan {
+    enum { kSrc, kDst };
+    static constexpr int kParts = 128;
+
+    int bins;
+
+    //! As a float. Whatever is no wrapped phase gives `bins`, which is not counted.
+    template <class Real>
+    PIXELOPS_INLINE Real binOf(const Real& phase) const {
+        const Real place = v_min(phase * splat<Real>(bins / kTwoPi), splat<Real>(bins - 1));
+        return v_select((phase >= splat<Real>(0)) & (phase <= splat<Real>(kTwoPi)), place,
+                        splat<Real>(bins));
+    }
+};
 
 }  // namespace cv::pixelops::detail

@@ -4,12 +4,27 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 // Always inlined, so that the linker can never keep an AVX-512 copy for every caller.
 #ifdef __CUDACC__
 #define PIXELOPS_INLINE __host__ __device__ __forceinline__
 #else
 #define PIXELOPS_INLINE inline __attribute__((always_inline))
+#endif
+
+// For lambdas, which must dissolve into their loops.
+#define PIXELOPS_INLINED __attribute__((always_inline))
+
+#if defined(__CUDA_ARCH__)
+#define PIXELOPS_UNROLL _Pragma("unroll")
+#define PIXELOPS_ROLLED _Pragma("unroll 1")
+#elif defined(__CUDACC__)
+#define PIXELOPS_UNROLL
+#define PIXELOPS_ROLLED
+#else
+#define PIXELOPS_UNROLL _Pragma("GCC unroll 16")
+#define PIXELOPS_ROLLED _Pragma("GCC unroll 1")
 #endif
 
 namespace cv::pixelops::detail {
@@ -31,10 +46,20 @@ PIXELOPS_INLINE T v_select(bool condition, T yes, T no) {
     return condition ? yes : no;
 }
 
-PIXELOPS_INLINE int v_min(int a, int b) {
+//! Back ends disagree on what these make of a NaN.
+template <class T, class = std::enable_if_t<std::is_arithmetic_v<T>>>
+PIXELOPS_INLINE T v_min(T a, T b) {
+#ifdef __CUDA_ARCH__
+    if constexpr (std::is_same_v<T, float>) return fminf(a, b);
+#endif
     return b < a ? b : a;
 }
-PIXELOPS_INLINE int v_max(int a, int b) {
+
+template <class T, class = std::enable_if_t<std::is_arithmetic_v<T>>>
+PIXELOPS_INLINE T v_max(T a, T b) {
+#ifdef __CUDA_ARCH__
+    if constexpr (std::is_same_v<T, float>) return fmaxf(a, b);
+#endif
     return b > a ? b : a;
 }
 

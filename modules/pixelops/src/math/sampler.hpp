@@ -1,56 +1,121 @@
-// Reading an 8-bit image between its pixels. A pixel travels as a word, first channel lowest.
+// Reading an image between its pixels.
 #pragma once
 
+#include "math/border.hpp"
+#include "math/dispatch.hpp"
 #include "math/view.hpp"
+#include "math/weights.hpp"
 
 namespace cv::pixelops::detail {
 
-//! Sample positions count in 1/256 pixel.
-constexpr int kSubpixelBits = 8;
-constexpr int kSubpixels = 1 << kSubpixelBits;
+//! Positions count in 1/256 pixel. For nearest sampling they include half a pixel, so that dropping
+//! the fraction rounds them.
+struct Position {
+    int x;
+    int y;
+};
 
-//! Kernels read whole words around a position, so their fast paths keep this many pixels away from
-//! the left and right edges.
-constexpr int kSamplerMargin = 8;
+//! The positions from `low` to `high`, both included.
+struct Bounds {
+    Position low;
+    Position high;
 
-//! The pixel at (x, y), or 0 outside the image.
-template <int Channels>
-PIXELOPS_INLINE uint32_t pixelOrZero(const View& image, int x, int y) {
-    if (x < 0 || x >= image.cols || y < 0 || y >= image.rows) return 0;
-    const uint8_t* const pixel = image.row(y) + ptrdiff_t{x} * Channels;
-    uint32_t word = 0;
-    for (int c = 0; c < Channels; ++c) word |= uint32_t{pixel[c]} << (8 * c);
-    return word;
-}
-
-//! The definition of sampling, for any position. Linear sampling is exact until its one rounding,
-//! so the kernels' faster forms for the interior give the same bits.
-template <int Channels, bool Linear>
-PIXELOPS_INLINE uint32_t sampleAnywhere(const View& image, int positionX, int positionY) {
-    const int x = positionX >> kSubpixelBits;
-    const int y = positionY >> kSubpixelBits;
-    if constexpr (!Linear) return pixelOrZero<Channels>(image, x, y);
-
-    const uint32_t right = positionX & (kSubpixels - 1);
-    const uint32_t down = positionY & (kSubpixels - 1);
-    uint32_t sums[Channels] = {};
-    for (int tap = 0; tap < 4; ++tap) {
-        const uint32_t pixel = pixelOrZero<Channels>(image, x + tap % 2, y + tap / 2);
-        const uint32_t weight =
-            (tap % 2 != 0 ? right : kSubpixels - right) * (tap / 2 != 0 ? down : kSubpixels - down);
-        for (int c = 0; c < Channels; ++c) sums[c] += weight * (pixel >> (8 * c) & 0xff);
+    //! A mask, for a register of positions.
+    template <class Int>
+    PIXELOPS_INLINE auto contain(const Int& x, const Int& y) const {
+        return (x >= splat<Int>(low.x)) & (x <= splat<Int>(high.x)) & (y >= splat<Int>(low.y)) &
+               (y <= splat<Int>(high.y));
     }
-    uint32_t word = 0;
-    for (int c = 0; c < Channels; ++c) word |= (sums[c] + 0x8000) >> 16 << (8 * c);
-    return word;
+};
+
+//! What stands in for taps before and after an image; Border::Zero means the fill value.
+struct Edges {
+    Border before;
+    Border after;
+
+    PIXELOPS_INLINE int source(int index, int size) const {
+        return borderIndex(index, size, index < 0 ? before : after);
+    }
+};
+
+struct Sampling {
+    alignas(8) uint8_t fill[32];  //!< One pixel.
+    Bounds bounds;                //!< Positions outside these are outliers, and get the fill value,
+    bool keepsOutliers;           //!< or keep the value that the output had.
+    Edges across;
+    Edges down;
+    int taps;  //!< In each direction: 1, 2, 4 or 8.
+    Depth depth;
+    int channels;
+
+    PIXELOPS_INLINE int pixelBytes() const { return bytesOf(depth) * channels; }
+
+    //! The positions, other than outliers, whose taps all lie between the given pixels.
+    PIXELOPS_INLINE Bounds interior(Position first, Position last) const {
+        const auto low = [&](int pixel) { return (pixel + (taps - 1) / 2) * kSubpixels; };
+        const auto high = [&](int pixel) { return (pixel - taps / 2 + 1) * kSubpixels - 1; };
+        return {{v_max(low(first.x), bounds.low.x), v_max(low(first.y), bounds.low.y)},
+                {v_min(high(last.x), bounds.high.x), v_min(high(last.y), bounds.high.y)}};
+    }
+
+    //! The pixel that supplies (x, y), or null for the fill value.
+    PIXELOPS_INLINE const uint8_t* pixelAt(const View& image, int x, int y) const {
+        const int column = across.source(x, image.cols);
+        const int row = down.source(y, image.rows);
+        return column == kNoPixel || row == kNoPixel ? nullptr
+                                                     : image.row(row) + column * pixelBytes();
+    }
+};
+
+//! The first of the pixels that a coordinate's taps fall on.
+template <int Taps, class Int>
+PIXELOPS_INLINE Int firstTap(const Int& coordinate) {
+    return (coordinate >> kSubpixelBits) - splat<Int>((Taps - 1) / 2);
 }
 
-//! Whether a position is far enough inside for the fast paths; a mask, for a register of them.
-template <class Int>
-PIXELOPS_INLINE auto isInterior(const View& image, const Int& positionX, const Int& positionY) {
-    return (positionX >= splat<Int>(kSamplerMargin * kSubpixels)) &
-           (positionX < splat<Int>((image.cols - kSamplerMargin) * kSubpixels)) &
-           (positionY >= splat<Int>(0)) & (positionY < splat<Int>((image.rows - 1) * kSubpixels));
+PIXELOPS_INLINE int phaseOf(int coordinate) {
+    return coordinate & (kSubpixels - 1);
+}
+
+//! The sum of weights[i] value(i), in the order that every back end keeps. An interpolated value is
+//! the sum across of the sums down.
+template <int Taps, class Real, class Weight, class Value>
+PIXELOPS_INLINE Real weightedSum(const Weight* weights, const Value& value) {
+    Real sum = value(0) * splat<Real>(weights[0]);
+    PIXELOPS_UNROLL
+    for (int i = 1; i < Taps; ++i) sum = mulAdd<Real>(value(i), splat<Real>(weights[i]), sum);
+    return sum;
+}
+
+//! Linear sampling of bytes is instead exact until its one rounding, which lets kernels use integer
+//! dot products. `tap(column, row)` gives one channel of the four pixels.
+template <class Tap>
+PIXELOPS_INLINE uint8_t blendBytes(Position position, const Tap& tap) {
+    const int right = phaseOf(position.x);
+    const int down = phaseOf(position.y);
+    const auto across = [&](int row) {
+        return tap(0, row) * (kSubpixels - right) + tap(1, row) * right;
+    };
+    return static_cast<uint8_t>((across(0) * (kSubpixels - down) + across(1) * down + 0x8000) >>
+                                16);
+}
+
+//! Calls `body` with a channel's type, and as constants the channels and taps. Nearest sampling
+//! only moves bytes, so it does not tell signed from unsigned.
+template <class Body>
+inline void withSampling(const Sampling& sampling, const Body& body) {
+    withConstant<1, 2, 3, 4>(sampling.channels, [&](auto channels) {
+        if (sampling.taps == 1) {
+            const Depth moved = sampling.depth == Depth::S16 ? Depth::U16 : sampling.depth;
+            withType<uint8_t, uint16_t, float, double>(moved, [&](auto sample) {
+                body(sample, channels, std::integral_constant<int, 1>());
+            });
+            return;
+        }
+        withType<uint8_t, uint16_t, int16_t, float, double>(sampling.depth, [&](auto sample) {
+            withConstant<2, 4, 8>(sampling.taps, [&](auto taps) { body(sample, channels, taps); });
+        });
+    });
 }
 
 }  // namespace cv::pixelops::detail

@@ -1,6 +1,8 @@
 // Cosine and sine in integers: the same bits on every back end, and no table to keep on the GPU.
 #pragma once
 
+#include <cmath>
+
 #include "math/lanes.hpp"
 
 namespace cv::pixelops::detail {
@@ -31,6 +33,12 @@ PIXELOPS_INLINE uint32_t taylorTail(uint32_t square) {
     } else {
         return coefficient - productHigh(square, taylorTail<Power + 2>(square));
     }
+}
+
+//! An angle in 2^-64 turns.
+inline uint64_t fixedTurn(double turns) {
+    const auto magnitude = static_cast<uint64_t>(std::ldexp(std::fmod(std::abs(turns), 1), 64));
+    return turns < 0 ? -magnitude : magnitude;
 }
 
 //! The direction at an angle of `turn` / 2^64 full turns, within 2^-29. The axes are exact.

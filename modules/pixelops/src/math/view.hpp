@@ -13,6 +13,12 @@ struct Rows {
     PIXELOPS_INLINE int count() const { return end - begin; }
 };
 
+//! One of `count` even parts of `rows` rows.
+PIXELOPS_INLINE Rows partOf(int rows, int index, int count) {
+    return {static_cast<int>(int64_t{rows} * index / count),
+            static_cast<int>(int64_t{rows} * (index + 1) / count)};
+}
+
 //! Strided pixels. Rows keep their numbers when the runtime works in strips, and only those that
 //! the operation declared for the strip are then backed by memory.
 struct View {
@@ -30,6 +36,7 @@ struct View {
     PIXELOPS_INLINE bool present() const { return rows > 0; }
 };
 
-constexpr int kMaxViews = 8;
+//! Enough for a whole sequence of fringe captures.
+constexpr int kMaxViews = 112;
 
 }  // namespace cv::pixelops::detail

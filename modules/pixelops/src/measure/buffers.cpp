@@ -3,11 +3,13 @@
 namespace cv::pixelops::detail {
 
 std::vector<Mat> randomArrays(const Workload& workload, Size size) {
-    RNG random(size.area());
+    RNG random(static_cast<uint64_t>(size.width) * size.height);
     std::vector<Mat> arrays(workload.inputs + workload.outputs);
     for (int i = 0; i < workload.inputs; ++i) {
         Mat& input = arrays[i];
-        input.create(size, workload.inputType);
+        const Shape shape =
+            workload.shapeOf ? workload.shapeOf(i, size) : Shape{size, workload.inputType};
+        input.create(shape.size, shape.type);
         const int depth = input.depth();
         const bool isSigned = depth == CV_16S || depth == CV_32S;
         const double top = depth == CV_8U ? 256 : depth == CV_16U ? 65536 : isSigned ? 32768 : 1;

@@ -3,6 +3,7 @@
 #include "runtime/choice.hpp"
 #include "runtime/gpu.hpp"
 #include "runtime/machine.hpp"
+#include "workloads.hpp"
 
 namespace cv::pixelops {
 namespace detail {

@@ -19,21 +19,36 @@ using Arrays = std::vector<_InputOutputArray>;
 //! Runs through the cv::cuda door if there is a stream, and otherwise through cv::pixelops.
 using Runner = std::function<void(const Arrays& arrays, cuda::Stream* stream)>;
 
+struct Shape {
+    Size size;
+    int type;
+};
+
 struct Workload {
     std::string name;
     int inputType;
     Runner run;
     int inputs = 1;
     int outputs = 1;
+    //! For inputs that are not simply pictures of the benchmark's size.
+    std::function<Shape(int input, Size picture)> shapeOf{};
 };
 
-//! Every operation of the module. Benchmarks, the crossover report, calibration and the tests of
-//! the runtime all work from this list.
-const std::vector<Workload>& workloads();
-
-//! The half taps and the divisor of the reference envelope job.
-const std::vector<int16_t>& referenceHalfTaps();
-constexpr int kReferenceDivisor = 128;
-constexpr int kReferenceStep = 30;
+//! Calls `body` with a std::vector of some of the arrays, which it may replace.
+template <class Body>
+void withList(const Arrays& arrays, int first, int count, const Body& body) {
+    const auto call = [&](auto list, const auto& item) {
+        for (int i = 0; i < count; ++i) list.push_back(item(arrays[first + i]));
+        body(list);
+        for (int i = 0; i < count; ++i) {
+            if (!arrays[first + i].empty()) continue;
+            list[i].copyTo(arrays[first + i]);
+        }
+    };
+    if (arrays[first].isGpuMat())
+        return call(std::vector<cuda::GpuMat>(),
+                    [](InputArray array) { return array.getGpuMat(); });
+    call(std::vector<Mat>(), [](InputArray array) { return array.getMat(); });
+}
 
 }  // namespace cv::pixelops::detail

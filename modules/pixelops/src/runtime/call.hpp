@@ -11,36 +11,12 @@
 // Nothing is allocated or written before run().
 #pragma once
 
-#include <opencv2/core.hpp>
-#include <opencv2/core/cuda.hpp>
-#include <vector>
+#include <optional>
 
-#include "runtime/errors.hpp"
+#include "runtime/arguments.hpp"
 #include "runtime/job.hpp"
 
 namespace cv::pixelops::detail {
-
-constexpr int kMaxSide = 1 << 24;
-
-//! An argument of a call.
-struct Array {
-    const char* name = nullptr;
-    Size size;
-    int type = 0;
-    bool onDevice = false;
-    uint8_t* data = nullptr;
-    ptrdiff_t step = 0;
-    const _InputArray* source = nullptr;
-    const _OutputArray* target = nullptr;  //!< Set for outputs.
-
-    int depth() const { return CV_MAT_DEPTH(type); }
-    int channels() const { return CV_MAT_CN(type); }
-    int pixelBytes() const { return CV_ELEM_SIZE(type); }
-    double pixels() const { return static_cast<double>(size.width) * size.height; }
-
-    //! The array that this one is a view of, in this one's coordinates.
-    Rect parent() const;
-};
 
 //! A part of an array. From one of its rows to the next is `rowStride` of the array's rows and
 //! `columnStride` of its pixels, which also describes the planes inside a frame buffer.
@@ -50,33 +26,37 @@ struct Region {
     int columnStride = 0;
 };
 
-class Call {
+class Call : public Arguments {
 public:
     //! `stream` is null for the cv::pixelops door.
     Call(const char* name, cuda::Stream* stream);
 
-    //! Refuses what is empty, too large or not two-dimensional.
-    const Array& input(const char* name, InputArray array);
-    const Array& output(const char* name, OutputArray array, Size size, int type);
-    //! The same, except that noArray() is allowed and gives a view that is not present().
-    const Array& optionalOutput(const char* name, OutputArray array, Size size, int type);
-
     //! Each call declares the kernels' next view.
     void uses(const Array& array, RowMap map = {});
     void uses(const Array& array, const Region& region, RowMap map);
+    //! A view of what an output that keepsItsStorage() held before the call.
+    void usesEarlierValues(const Array& output);
 
+    //! Makes the views so far a stage of its own, which is done in full before the next begins.
+    //! All but the last write only temporaries. The plan must live until run() returns.
     template <class Plan>
-    void run(const Plan& plan, const Work& work) {
-        job_.plan = &plan;
-        job_.work = work;
-        job_.cpu = &dispatchCpu<Plan>;
-        if constexpr (kHasCuda) job_.cuda = &dispatchCuda<Plan>;
-        execute();
+    void stage(const Plan& plan, const Work& work) {
+        stage_->plan = &plan;
+        stage_->work = work;
+        stage_->cpu = &dispatchCpu<Plan>;
+        if constexpr (kHasCuda) stage_->cuda = &dispatchCuda<Plan>;
+        job_.stages.add(*stage_);
+        stage_.emplace();
     }
 
-    [[noreturn]] void refuse(const char* argument, const std::string& given,
-                             const std::string& accepted) const;
-    [[noreturn]] void refuseType(const Array& array, const std::string& accepted) const;
+    void run();
+
+    //! For the last stage, or the only one.
+    template <class Plan>
+    void run(const Plan& plan, const Work& work) {
+        stage(plan, work);
+        run();
+    }
 
 private:
     struct Use {
@@ -100,20 +80,12 @@ private:
         cudaKernel(*static_cast<const Plan*>(plan), views, rows, stream);
     }
 
-    Array& add(const char* name, InputArray array);
-    void locate(Array& array);
-    Operand presentStorage(const Array& output);
-    void refuseOverlappingOutputs(const Operands& storage) const;
-    void bindOperands(bool outputs);
-    void execute();
+    Operands presentStorage();
 
     cuda::Stream* stream_;
     Job job_;
-    std::array<Array, kMaxViews> arrays_;
-    std::array<Use, kMaxViews> uses_;
-    int arrayCount_ = 0;
-    int useCount_ = 0;
-    std::vector<Mat> converted_;  //!< Keeps alive what getMat() evaluated or mapped.
+    FixedVector<Use, kMaxViews> uses_;  //!< One for each of the job's operands.
+    std::optional<Stage> stage_{std::in_place};
 };
 
 }  // namespace cv::pixelops::detail

@@ -11,12 +11,13 @@
 #include "runtime/errors.hpp"
 #include "runtime/gpu.hpp"
 #include "runtime/machine.hpp"
+#include "runtime/scratch.hpp"
 #include "runtime/threads.hpp"
 #include "runtime/tier.hpp"
 
 namespace cv::pixelops {
 namespace detail {
-int gTune[16] = {2048, 1, 2, 64, 192, 1, 4, 4, 16, 816, 84, 0, 0, 256, 1, 0};
+int gTune[32] = {4096, 1, 2, 64, 128, 2, 409, 8, 0, 24, 1, 0, 3000, 256, 3, 40, 1, 4};
 static const bool tuneInit = [] {
     if (const char* t = std::getenv("TUNE")) {
         int i, v, n;
@@ -49,7 +50,7 @@ Backend backendOfEnvironment() {
     if (name.empty() || name == "auto") return Backend::Auto;
     if (name == "cpu") return Backend::CPU;
     if (name == "cuda") return Backend::CUDA;
-    refuse("pixelops", "PIXELOPS_BACKEND", "'" + given + "'", "auto, cpu or cuda");
+    Checks("pixelops").refuse("PIXELOPS_BACKEND", "'" + given + "'", "auto, cpu or cuda");
 }
 
 Backend requestedBackend() {
@@ -119,7 +120,7 @@ void computeOnGpu(const Job& job, cuda::Stream* stream, const char* reason) {
 double pinnedShare(const Job& job) {
     double pinned = 0;
     for (const Operand& operand : job.operands) {
-        if (operand.view.present() && gpu::isPinned(operand))
+        if (operand.isOnHost() && gpu::isPinned(operand))
             pinned += static_cast<double>(operand.bytes());
     }
     return pinned / thisThread.load.bytes();
@@ -221,6 +222,7 @@ bool loadProfile(const std::string& path) {
 }
 
 void releaseMemory() {
+    detail::Scratch::release();
     detail::gpu::releaseMemory();
 }
 

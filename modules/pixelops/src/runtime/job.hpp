@@ -1,8 +1,7 @@
 // An operation with its arguments checked and its outputs made: all that a back end needs.
 #pragma once
 
-#include <array>
-
+#include "runtime/fixed_vector.hpp"
 #include "runtime/kernel.hpp"
 #include "runtime/operand.hpp"
 
@@ -21,7 +20,7 @@ struct Work {
     static Work ofPoints(int rows, double nanoseconds) { return {rows, nanoseconds, 1, 1, true}; }
 };
 
-using Operands = std::array<Operand, kMaxViews>;
+using Operands = FixedVector<Operand, kMaxViews>;
 
 //! What the cost model knows of a call.
 struct Load {
@@ -33,20 +32,28 @@ struct Load {
     double bytes() const { return static_cast<double>(bytesIn + bytesOut); }
 };
 
-struct Job {
-    const char* name = nullptr;
+//! One kernel of a job. `reachable` are the job's operands as the back end can address them.
+struct Stage {
     Work work;
-    Operands operands;  //!< Unused ones are not present().
+    FixedVector<uint8_t, kMaxViews> operands;  //!< Those of the job that are the kernel's views.
     const void* plan = nullptr;
     void (*cpu)(const void* plan, Tier tier, const View* views, Rows rows) = nullptr;
     void (*cuda)(const void* plan, const View* views, Rows rows, CudaStream stream) = nullptr;
 
-    Load load() const;
-
-    void computeOnCpu(Tier tier, Rows rows) const;
-
-    //! `reachable` are the operands as the device can address them.
+    void computeOnCpu(const Operands& reachable, Tier tier, Rows rows) const;
     void queueOnGpu(const Operands& reachable, Rows rows, CudaStream stream) const;
 };
+
+struct Job {
+    const char* name = nullptr;
+    Operands operands;
+    FixedVector<Stage, 4> stages;
+
+    Load load() const;
+    size_t temporaryBytes() const;
+};
+
+//! Gives the temporaries their parts of `memory`, which holds the job's temporaryBytes().
+void placeTemporaries(Operands& operands, uint8_t* memory);
 
 }  // namespace cv::pixelops::detail

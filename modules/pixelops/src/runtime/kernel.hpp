@@ -18,7 +18,7 @@ constexpr bool kHasCuda = true;
 constexpr bool kHasCuda = false;
 #endif
 
-//! In src/cpu, compiled once for each tier. Runs on one thread, and does not throw.
+//! In src/cpu, compiled once for each tier. Runs on one thread.
 template <Tier ForTier, class Plan>
 void cpuKernel(const Plan& plan, const View* views, Rows rows);
 

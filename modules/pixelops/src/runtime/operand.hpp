@@ -17,12 +17,17 @@ struct RowMap {
     static RowMap shifted(int before, int after) { return {1, before, after, false}; }
 };
 
+//! A temporary is wherever the job runs.
+enum class Side { Host, Device, Temporary };
+
 struct Operand {
     View view{};
     int pixelBytes = 0;
     RowMap map;
     bool isOutput = false;
-    bool onDevice = false;
+    Side side = Side::Host;
+
+    bool isOnHost() const { return view.present() && side == Side::Host; }
 
     size_t rowBytes() const { return static_cast<size_t>(view.cols) * pixelBytes; }
     size_t bytes() const { return rowBytes() * view.rows; }

@@ -1,11 +1,16 @@
 #include "runtime/threads.hpp"
 
+#include <emmintrin.h>
 #include <omp.h>
+#include "runtime/tune.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
+#include <exception>
 #include <opencv2/core/utility.hpp>
 
+#include "runtime/scratch.hpp"
 #include "runtime/team.hpp"
 
 namespace cv::pixelops::detail {
@@ -28,31 +33,59 @@ int forRows(const Work& work, const Body& body) {
             std::min<double>(work.nanoseconds / kLeastPieceNanoseconds,
                              work.rows / std::max(work.leastRows, work.rowMultiple));
         const int pieces = std::clamp(static_cast<int>(fitting) / threads, 1, kMostPieces);
+        std::atomic<bool> failed{false};
+        std::exception_ptr failure;
         const auto runPiece = [&](int piece) {
             const auto start = [&](int64_t index) {
                 const int64_t unit = index * units / (int64_t{threads} * pieces);
                 return std::min(static_cast<int>(unit) * work.rowMultiple, work.rows);
             };
-            body(Rows{start(piece), start(piece + 1)});
+            try {
+                body(Rows{start(piece), start(piece + 1)});
+            } catch (...) {
+                if (!failed.exchange(true)) failure = std::current_exception();
+            }
         };
         const auto run = [](const void* context, int piece) {
             (*static_cast<decltype(&runPiece)>(context))(piece);
         };
-        if (runOnTeam({run, &runPiece, threads, pieces})) return threads;
+        const bool ran = runOnTeam({run, &runPiece, threads, pieces});
+        if (failure) std::rethrow_exception(failure);
+        if (ran) return threads;
     }
     body(Rows{0, work.rows});
     return 1;
 }
 
+void copyBytes(uint8_t* to, const uint8_t* from, size_t bytes) {
+    size_t at = 0;
+    if (gTune[18] == 1) {
+        for (; at + 64 <= bytes; at += 64) {
+            __builtin_prefetch(from + at + 4096);
+            __builtin_prefetch(to + at + 4096);
+            std::memcpy(to + at, from + at, 64);
+        }
+    } else if (gTune[18] == 2 && bytes > 256) {
+        at = -reinterpret_cast<uintptr_t>(to) & 63;
+        std::memcpy(to, from, at);
+        for (; at + 64 <= bytes; at += 64) {
+            __builtin_prefetch(from + at + 4096);
+            for (int i = 0; i < 4; ++i)
+                _mm_stream_si128((__m128i*)(to + at) + i,
+                                 _mm_loadu_si128((const __m128i*)(from + at) + i));
+        }
+        _mm_sfence();
+    }
+    std::memcpy(to + at, from + at, bytes - at);
+}
+
 void copyPart(const RowCopy& copy, Rows rows) {
     if (copy.from.step == copy.to.step && static_cast<size_t>(copy.to.step) == copy.rowBytes) {
-        std::memcpy(copy.to.row(rows.begin), copy.from.row(rows.begin),
-                    copy.rowBytes * rows.count());
-        return;
+        return copyBytes(copy.to.row(rows.begin), copy.from.row(rows.begin),
+                         copy.rowBytes * rows.count());
     }
-    for (int y = rows.begin; y < rows.end; ++y) {
-        std::memcpy(copy.to.row(y), copy.from.row(y), copy.rowBytes);
-    }
+    for (int y = rows.begin; y < rows.end; ++y)
+        copyBytes(copy.to.row(y), copy.from.row(y), copy.rowBytes);
 }
 
 }  // namespace
@@ -62,7 +95,15 @@ int allowedThreads() {
 }
 
 int runOnCpu(const Job& job, Tier tier) {
-    return forRows(job.work, [&](Rows rows) { job.computeOnCpu(tier, rows); });
+    Operands operands = job.operands;
+    const Scratch temporaries(job.temporaryBytes());
+    placeTemporaries(operands, temporaries.as<uint8_t>());
+    int threads = 1;
+    for (const Stage& stage : job.stages) {
+        const auto compute = [&](Rows rows) { stage.computeOnCpu(operands, tier, rows); };
+        threads = std::max(threads, forRows(stage.work, compute));
+    }
+    return threads;
 }
 
 void copyRows(const RowCopy* copies, int count) {

@@ -1,4 +1,4 @@
 #pragma once
 namespace cv::pixelops::detail {
-extern int gTune[16];
+extern int gTune[32];
 }

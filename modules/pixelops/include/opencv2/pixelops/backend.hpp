@@ -67,7 +67,8 @@ profile. The GPU's identity is checked when the profile first favours it.
 */
 CV_EXPORTS_W bool loadProfile(const std::string& path);
 
-//! Frees the device and pinned memory that is kept between calls for the current device.
+//! Frees the memory that is kept between calls: the current device's, pinned memory, and the
+//! calling thread's scratch.
 CV_EXPORTS_W void releaseMemory();
 
 //! @}

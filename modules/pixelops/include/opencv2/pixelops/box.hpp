@@ -16,18 +16,30 @@ enum BoxBorderTypes {
     BORDER_EXCLUDE = 8
 };
 
-/** @brief Replaces each pixel by the mean of its neighbourhood, as cv::blur does.
+/** @brief Replaces each pixel by the sum or the mean of its neighbourhood, as cv::boxFilter does.
 
-The result is the exact mean, rounded half up; cv::blur's is within 1 of it. A view reads its
-parent's pixels, on the GPU too, unless `borderType` includes BORDER_ISOLATED.
+From integers, the result is the exact sum or the exact mean, which an integer output rounds half up
+and saturates. From floats it is within (width + height) 2^-24 of the mean or sum of the window's
+magnitudes, or 2^-53 if either side is not CV_32F; a NaN, an infinity or a huge value affects only
+the windows that hold it. The time for a pixel hardly depends on the window.
 
-@param src CV_8U, with 1 to 4 channels.
-@param dst The size and type of `src`.
-@param ksize The window, 3x3.
+A view reads its parent's pixels, on the GPU too, unless `borderType` includes BORDER_ISOLATED.
+
+@param src CV_8U, 16U, 16S, 32S, 32F or 64F, with 1 to 4 channels.
+@param dst The size and channels of `src`.
+@param ddepth Any of those depths, or -1 for that of `src`.
+@param ksize The window, from 1 to 8191 each way; for CV_32S, under 2^20 pixels. It may be larger
+than the image.
 @param anchor The pixel's place in the window; -1 means the middle.
+@param normalize Whether to divide by the number of pixels.
 @param borderType BORDER_CONSTANT (zeros), BORDER_REPLICATE, BORDER_REFLECT, BORDER_REFLECT_101,
 BORDER_WRAP or #BORDER_EXCLUDE, with or without BORDER_ISOLATED.
 */
+CV_EXPORTS_W void boxFilter(InputArray src, OutputArray dst, int ddepth, Size ksize,
+                            Point anchor = Point(-1, -1), bool normalize = true,
+                            int borderType = BORDER_DEFAULT);
+
+//! @brief The mean that boxFilter() gives, at the depth of `src`, as cv::blur does.
 CV_EXPORTS_W void blur(InputArray src, OutputArray dst, Size ksize, Point anchor = Point(-1, -1),
                        int borderType = BORDER_DEFAULT);
 
@@ -36,6 +48,12 @@ CV_EXPORTS_W void blur(InputArray src, OutputArray dst, Size ksize, Point anchor
 }  // namespace pixelops
 
 namespace cuda {
+
+//! @ingroup pixelops
+//! @brief pixelops::boxFilter on the GPU, queued on `stream`.
+CV_EXPORTS_W void boxFilter(InputArray src, OutputArray dst, int ddepth, Size ksize,
+                            Point anchor = Point(-1, -1), bool normalize = true,
+                            int borderType = BORDER_DEFAULT, Stream& stream = Stream::Null());
 
 //! @ingroup pixelops
 //! @brief pixelops::blur on the GPU, queued on `stream`.

@@ -11,35 +11,56 @@ namespace pixelops {
 //! @addtogroup pixelops
 //! @{
 
-/** @brief cv::cvtColor from BGR or RGB to YUV: its layouts, and its values within 1 level.
+/** @brief cv::cvtColor for its YUV and YCrCb codes: its layouts, and its values within 1 level.
 
 Like OpenCV, it means analogue YUV by COLOR_BGR2YUV, takes 4:2:0 chroma from each block's top-left
-pixel, and refuses odd 4:2:0 sizes. For video, use encodeYUV().
+pixel, refuses odd sizes where chroma is halved, and clamps luma below black before decoding. For
+video, use encodeYUV() and decodeYUV().
 
-@param src CV_8UC3, or CV_8UC4 whose alpha is ignored.
-@param dst CV_8UC3 for 4:4:4. For 4:2:0, CV_8UC1 with half as many rows again.
-@param code COLOR_{BGR,RGB}2{YUV,YCrCb}, or COLOR_{BGR,RGB,BGRA,RGBA}2YUV_{I420,YV12}.
-@param dcn 0, or the number of channels that `code` gives.
+| codes | colour | frame |
+| --- | --- | --- |
+| YUV, YCrCb | CV_8U, 16U or 32F | the same depth, 3 channels |
+| I420, YV12; from NV12, NV21 | CV_8U | CV_8UC1, with half as many rows again |
+| YUY2, UYVY, YVYU | CV_8U | CV_8UC2 |
+
+Floats are within 1e-6 of OpenCV's for inputs from 0 to 1.
+
+@param src A colour picture of 3 or 4 channels, whose alpha is ignored; or a frame.
+@param dst A frame; a colour picture, with opaque alpha if any; or for COLOR_YUV2GRAY_*, the luma.
+@param code Any such code of OpenCV 4.10, whichever OpenCV is in use.
+@param dcn 0 for the channels that `code` gives. A colour picture may have 3 or 4.
 */
 CV_EXPORTS_W void cvtColorYUV(InputArray src, OutputArray dst, int code, int dcn = 0);
 
-//! How the samples of a YUV frame lie in memory.
+/** @brief How the samples of a frame of w x h lie in memory.
+
+Halved sizes are rounded up. In one buffer the planes follow one another without gaps. It has the
+shape below, except that a 4:2:0 frame with an odd side is a single row, of under 2^31 samples.
+*/
 enum YUVLayout {
-    YUV_I420,  //!< Planes Y, U, V, with chroma halved both ways; ffmpeg's yuv420p.
-    YUV_YV12   //!< The same, with V before U.
+    YUV_I420,        //!< Planes Y, U, V, with chroma halved both ways: CV_8UC1, w x 3h/2.
+    YUV_YV12,        //!< The same, with V before U.
+    YUV_NV12,        //!< A plane of Y, then one of U, V pairs halved both ways: CV_8UC1, w x 3h/2.
+    YUV_NV21,        //!< The same, with V before U.
+    YUV_YUY2,        //!< Y, U, Y, V for every two pixels: CV_8UC2, with w rounded up to even.
+    YUV_UYVY,        //!< The same, as U, Y, V, Y.
+    YUV_YVYU,        //!< The same, as Y, V, Y, U.
+    YUV_I444,        //!< Planes Y, U, V of full size: CV_8UC1, w x 3h.
+    YUV_PACKED_444,  //!< Y, U, V for every pixel: CV_8UC3.
+    YUV_P010         //!< Like NV12, with ten bits at the top of each sample: CV_16UC1.
 };
 
 //! The standard that weighs red, green and blue.
 enum YUVMatrix { YUV_BT601, YUV_BT709, YUV_BT2020 };
 
-//! The span of the samples.
+//! The span of the samples; at ten bits, the limited one is four times this.
 enum YUVRange {
     YUV_LIMITED,  //!< Luma 16 to 235, chroma 16 to 240.
-    YUV_FULL      //!< 0 to 255.
+    YUV_FULL      //!< All that the bits can hold.
 };
 
-//! The order of a colour picture's first three channels.
-enum ChannelOrder { ORDER_BGR, ORDER_RGB };
+//! The channels of a colour picture. Encoding takes 3 or 4 with any of these.
+enum ChannelOrder { ORDER_BGR, ORDER_RGB, ORDER_BGRA, ORDER_RGBA };
 
 //! The two sides of a conversion between a colour picture and a video frame.
 struct CV_EXPORTS YUVParams {
@@ -47,20 +68,37 @@ struct CV_EXPORTS YUVParams {
     YUVMatrix matrix = YUV_BT601;
     YUVRange range = YUV_LIMITED;
     ChannelOrder order = ORDER_BGR;
+    //! For decoding: the picture's size, where the frame's shape does not give it.
+    Size size{};
+    //! For decoding: the picture's depth. CV_8U, or from YUV_P010 also CV_16U.
+    int depth = CV_8U;
 };
 
 /** @brief Converts a picture of any size to a video frame.
 
-Chroma is that of the mean colour of each 2x2 block, or of the part of it that lies in the picture.
-Every sample is within 0.52 of the standard's formula, clamped to 8 bits.
+Halved chroma is that of the mean colour of its block, or of the part that lies in the picture.
+Every sample is within 0.52 of the standard's formula, clamped to its bits.
 
-@param src CV_8UC3, or CV_8UC4 whose alpha is ignored.
-@param dst CV_8UC1, whose bytes in row order are the frame: a luma plane of w x h, then two chroma
-planes of ceil(w/2) x ceil(h/2). With even w and h it has 3h/2 rows of w, as in OpenCV. Otherwise it
-is a single row, which must be under 2 GiB.
+@param src CV_8UC3 or CV_8UC4, whose alpha is ignored; for YUV_P010, also CV_16U.
+@param dst One buffer, as #YUVLayout describes. Or a std::vector of Mat or GpuMat, for one array a
+plane, in the layout's order; pairs of chroma have two channels. Planes that come with the right
+size and type are written in place, whatever their steps.
 @param params By default BGR to I420, BT.601, limited range.
 */
 CV_EXPORTS void encodeYUV(InputArray src, OutputArray dst, const YUVParams& params = YUVParams());
+
+/** @brief Converts a video frame to a picture.
+
+Luma below black is clamped first, and a block's pixels all take its chroma. Every channel is within
+0.6 of the standard's formula, clamped to its depth.
+
+@param src One buffer, as #YUVLayout describes; with `params.size`, also a continuous one of any
+shape with just those samples. Or a std::vector of planes, as encodeYUV() gives them; pairs of
+chroma may also have one channel and twice the columns. Nothing is copied.
+@param dst The picture, with opaque alpha if `params.order` has any.
+@param params By default I420 to BGR, BT.601, limited range.
+*/
+CV_EXPORTS void decodeYUV(InputArray src, OutputArray dst, const YUVParams& params = YUVParams());
 
 //! @}
 
@@ -76,6 +114,12 @@ CV_EXPORTS_W void cvtColorYUV(InputArray src, OutputArray dst, int code, int dcn
 //! @ingroup pixelops
 //! @brief pixelops::encodeYUV on the GPU, queued on `stream`.
 CV_EXPORTS void encodeYUV(InputArray src, OutputArray dst,
+                          const pixelops::YUVParams& params = pixelops::YUVParams(),
+                          Stream& stream = Stream::Null());
+
+//! @ingroup pixelops
+//! @brief pixelops::decodeYUV on the GPU, queued on `stream`.
+CV_EXPORTS void decodeYUV(InputArray src, OutputArray dst,
                           const pixelops::YUVParams& params = pixelops::YUVParams(),
                           Stream& stream = Stream::Null());
 

@@ -53,6 +53,17 @@ uint8_t* mappedAddress(const Operand& operand) {
                                                                                    : nullptr;
 }
 
+//! Queues all stages but the last. The result is the memory that holds what they made.
+std::shared_ptr<uint8_t> queueEarlyStages(const Job& job, Operands& operands, cudaStream_t stream) {
+    if (job.stages.size() == 1) return nullptr;
+    std::shared_ptr<uint8_t> temporaries = deviceScratch(job.temporaryBytes(), stream);
+    placeTemporaries(operands, temporaries.get());
+    for (const Stage* stage = job.stages.begin(); stage != &job.stages.back(); ++stage) {
+        stage->queueOnGpu(operands, {0, stage->work.rows}, stream);
+    }
+    return temporaries;
+}
+
 //! How one host operand gets to or from the kernel.
 struct Route {
     int index;              //!< Among the job's operands.
@@ -67,16 +78,16 @@ public:
     Transfer(const Job& job, cudaStream_t stream, bool isOrdered)
         : job_(job), operands_(job.operands), origin_(stream) {
         bool anyPageable = false;
-        for (int i = 0; i < kMaxViews; ++i) {
-            if (!operands_[i].view.present() || operands_[i].onDevice) continue;
+        for (int i = 0; i < operands_.size(); ++i) {
+            if (!operands_[i].isOnHost()) continue;
             routes_.push_back({i, mappedAddress(operands_[i])});
             anyPageable = anyPageable || routes_.back().mapped == nullptr;
         }
         if (!isCapturing(stream)) {
             lanes_ = Lanes::borrow(isOrdered ? stream : cudaStreamPerThread);
         } else if (anyPageable) {
-            refuse(job.name, "an array", "pageable",
-                   "a GpuMat or pinned, while a graph is captured");
+            Checks(job.name).refuse("an array", "pageable",
+                                    "a GpuMat or pinned, while a graph is captured");
         }
         if (!isOrdered && lanes_) origin_ = (*lanes_)[0].stream;
         mustFinish_ = stream == nullptr || anyPageable;
@@ -88,6 +99,7 @@ public:
     void run() {
         try {
             uploadWholeInputs();
+            scratch_.push_back(queueEarlyStages(job_, operands_, origin_));
             layOutStrips();
             runStrips();
         } catch (...) {
@@ -101,7 +113,7 @@ public:
     }
 
 private:
-    bool canStage() const { return lanes_ != nullptr && gTune[14] != 0; }
+    bool canStage() const { return lanes_ != nullptr && gTune[16] != 0; }
 
     void await(int lane) const {
         check(cudaEventSynchronize((*lanes_)[lane].done), "running on the GPU");
@@ -130,7 +142,10 @@ private:
     }
 
     void uploadWholeInputs() {
-        const auto isWhole = [&](const Route& route) { return operands_[route.index].map.whole; };
+        const auto isWhole = [&](const Route& route) {
+            const Operand& operand = operands_[route.index];
+            return operand.map.whole || (!operand.isOutput && job_.stages.size() > 1);
+        };
         for (const Route& route : routes_) {
             if (!isWhole(route)) continue;
             const Operand& host = job_.operands[route.index];
@@ -146,13 +161,17 @@ private:
     }
 
     void layOutStrips() {
+        const bool isSmall = job_.load().bytes() < gTune[12] * 1024.0;
         double bytes = 0;
         int haloRows = 0;
         for (Route& route : routes_) {
             const Operand& operand = operands_[route.index];
             route.staged = route.mapped == nullptr && canStage();
-            route.buffered = (route.mapped == nullptr && !route.staged) ||
-                             !(operand.isOutput ? gTune[12] : gTune[11]);
+            // The copy engines use the link better than a kernel does, but take longer to start,
+            // and they would add nothing to the CPU's copy. A halo would cross the link more than
+            // once.
+            const bool isMapped = route.staged || (route.mapped != nullptr && isSmall);
+            route.buffered = !isMapped || operand.map.after > operand.map.before + gTune[11];
             anyStaged_ = anyStaged_ || route.staged;
             anyBuffered_ = anyBuffered_ || route.buffered;
             if (route.staged || route.buffered) bytes += static_cast<double>(operand.bytes());
@@ -162,7 +181,7 @@ private:
         // the sum of the two is least at a count that grows with the root of the size.
         const double strips =
             std::max({1.0, std::sqrt(bytes / (gTune[13] * 1024.0)), bytes / kMostStripBytes});
-        const Work& work = job_.work;
+        const Work& work = job_.stages.back().work;
         const int rows =
             std::max(static_cast<int>(std::ceil(work.rows / std::round(strips))), 4 * haloRows);
         stripRows_ = ceilDiv(std::min(rows, work.rows), work.rowMultiple) * work.rowMultiple;
@@ -182,7 +201,8 @@ private:
     }
 
     Rows workOf(int strip) const {
-        return {strip * stripRows_, std::min((strip + 1) * stripRows_, job_.work.rows)};
+        return {strip * stripRows_,
+                std::min((strip + 1) * stripRows_, job_.stages.back().work.rows)};
     }
 
     //! A strip of an operand in its lane's part of `memory`.
@@ -195,19 +215,17 @@ private:
 
     //! Takes the outputs of the strip that a lane has finished, and gives it the inputs of `strip`.
     void exchangeStaged(int strip) const {
-        std::array<RowCopy, kMaxViews> copies{};
-        int count = 0;
+        FixedVector<RowCopy, kMaxViews> copies;
         for (const Route& route : routes_) {
             const Operand& host = operands_[route.index];
             const int own = host.isOutput ? strip - laneCount_ : strip;
             if (!route.staged || own < 0 || own >= strips_) continue;
             const View staged = inLane(staging_, route, own).view;
-            copies[count++] = {host.isOutput ? staged : host.view,
-                               host.isOutput ? host.view : staged, host.rowsFor(workOf(own)),
-                               host.rowBytes()};
+            copies.add({host.isOutput ? staged : host.view, host.isOutput ? host.view : staged,
+                        host.rowsFor(workOf(own)), host.rowBytes()});
         }
         await(strip % laneCount_);
-        copyRows(copies.data(), count);
+        copyRows(copies.begin(), copies.size());
     }
 
     void queueStrip(int strip, cudaStream_t stream) const {
@@ -230,7 +248,7 @@ private:
             }
         }
         move(false);
-        job_.queueOnGpu(reachable, workOf(strip), stream);
+        job_.stages.back().queueOnGpu(reachable, workOf(strip), stream);
         move(true);
     }
 
@@ -269,13 +287,16 @@ private:
 
 void run(const Job& job, cuda::Stream* stream) {
     cudaStream_t handle = handleOf(stream);
-    const auto lives = [&](bool onDevice) {
+    const auto lives = [&](Side side) {
         return std::any_of(job.operands.begin(), job.operands.end(), [&](const Operand& operand) {
-            return operand.view.present() && operand.onDevice == onDevice;
+            return operand.view.present() && operand.side == side;
         });
     };
-    if (lives(false)) return Transfer(job, handle, stream != nullptr || lives(true)).run();
-    job.queueOnGpu(job.operands, {0, job.work.rows}, handle);
+    if (lives(Side::Host))
+        return Transfer(job, handle, stream != nullptr || lives(Side::Device)).run();
+    Operands operands = job.operands;
+    const std::shared_ptr<uint8_t> temporaries = queueEarlyStages(job, operands, handle);
+    job.stages.back().queueOnGpu(operands, {0, job.stages.back().work.rows}, handle);
     if (handle == nullptr) check(cudaStreamSynchronize(handle), "running on the GPU");
 }
 
@@ -283,7 +304,7 @@ std::shared_ptr<void> copyOnDevice(Operand& operand, cuda::Stream* stream) {
     const Operand original = operand;
     std::shared_ptr<uint8_t> copy = deviceScratch(operand.bytes(), handleOf(stream));
     operand.moveTo(copy.get());
-    operand.onDevice = true;
+    operand.side = Side::Device;
     queueCopy(original.view, operand.view, {0, operand.view.rows}, operand.rowBytes(),
               handleOf(stream));
     return copy;

@@ -1,21 +1,11 @@
-// The FIR envelope, and compression. A group of lanes runs along one window, so its loads are
+// The FIR envelope of integers. A group of lanes runs along one window, so its loads are
 // adjacent whatever the step or alignment. It does as many windows as it has lanes, then trades
 // partial sums until each lane holds one whole sum to divide and compress.
-#include "cuda/words.cuh"
-#include "math/ultrasound.hpp"
+#include "cuda/levels.cuh"
+#include "math/envelope.hpp"
 
 namespace cv::pixelops::detail {
 namespace {
-
-//! Lanes that read a kernel argument at different places take turns; in shared memory they don't.
-__device__ __forceinline__ const int* sharedLimits(const LevelTree& tree) {
-    __shared__ __align__(8) int limits[1 << kLevelBits];
-    static_assert(2 * kBlockThreads == 1 << kLevelBits);
-    reinterpret_cast<int2*>(limits)[threadIdx.x] =
-        reinterpret_cast<const int2*>(tree.limits)[threadIdx.x];
-    __syncthreads();
-    return limits;
-}
 
 //! Lane i of a group gets the group's total of sums[i].
 template <class Sum, int Group>
@@ -32,8 +22,8 @@ __device__ __forceinline__ Sum sumEach(Sum (&sums)[Group]) {
     return sums[0];
 }
 
-template <class T, class Sum, int kGroup, int kUnroll>
-__global__ void __launch_bounds__(kBlockThreads)
+template <class T, class Sum, int kGroup, int kUnroll, int kLeast>
+__global__ void __launch_bounds__(kBlockThreads, kLeast)
     envelope(Tiles tiles, EnvelopePlan plan, View src, View dst) {
     const auto [y, span] = tiles.ofWarp();
     const int* const limits = plan.compress ? sharedLimits(plan.curve) : nullptr;
@@ -83,44 +73,12 @@ __global__ void __launch_bounds__(kBlockThreads)
     }
 }
 
-constexpr int kCompressPixels = 16;
-
-template <class T, bool Aligned>
-__global__ void __launch_bounds__(kBlockThreads)
-    compress(Tiles tiles, CompressPlan plan, View src, View dst) {
-    constexpr int kBytes = sizeof(T);
-    const auto [y, span] = tiles.ofWarp();
-    const int first = span * kWarp * kCompressPixels;
-    const int* const limits = sharedLimits(plan.curve);
-    awaitEarlierKernels();
-    if (y >= tiles.rows.end) return;
-
-    Words<kCompressPixels * kBytes / 4> in[1];
-    loadRows<Aligned>(in, {src.row(y)}, (first + laneIndex() * kCompressPixels) * kBytes,
-                      src.cols * kBytes);
-    Words<kCompressPixels / 4> levels{};
-#pragma unroll
-    for (int i = 0; i < kCompressPixels; ++i) {
-        levels.put(i, static_cast<uint8_t>(levelOf(limits, in[0].template element<T>(i))));
-    }
-    storeSpan(dst.row(y), first, dst.cols, levels);
-}
-
 template <class T, class Sum>
 void launchEnvelope(const EnvelopePlan& plan, const View* views, Rows rows, CudaStream stream) {
     const View& dst = views[EnvelopePlan::kDst];
-    withConstant<44, 48, 82, 84, 162>(gTune[10], [&](auto shape) {
-        launchWarps<envelope<T, Sum, shape / 10, shape % 10>>(
-            Tiles(rows, 1, dst.cols, kWarp), stream, plan, views[EnvelopePlan::kSrc], dst);
-    });
-}
-
-template <class T>
-void launchCompress(const CompressPlan& plan, const View* views, Rows rows, CudaStream stream) {
-    const View& src = views[CompressPlan::kSrc];
-    withFlag(isAligned(src), [&](auto aligned) {
-        launchWarps<compress<T, aligned>>(Tiles(rows, 1, src.cols, kWarp * kCompressPixels), stream,
-                                          plan, src, views[CompressPlan::kDst]);
+    withConstant<1, 6, 8, 10>(gTune[10], [&](auto shape) {
+        launchWarps<envelope<T, Sum, 8, 4, shape>>(Tiles(rows, 1, dst.cols, kWarp), stream, plan,
+                                                   views[EnvelopePlan::kSrc], dst);
     });
 }
 
@@ -128,17 +86,9 @@ void launchCompress(const CompressPlan& plan, const View* views, Rows rows, Cuda
 
 template <>
 void cudaKernel(const EnvelopePlan& plan, const View* views, Rows rows, CudaStream stream) {
-    if (plan.sample == Sample::Int32)
-        return launchEnvelope<int, int64_t>(plan, views, rows, stream);
+    if (plan.depth == Depth::S32) return launchEnvelope<int, int64_t>(plan, views, rows, stream);
     if (plan.sumBits > 31) return launchEnvelope<int16_t, int64_t>(plan, views, rows, stream);
     launchEnvelope<int16_t, int>(plan, views, rows, stream);
-}
-
-template <>
-void cudaKernel(const CompressPlan& plan, const View* views, Rows rows, CudaStream stream) {
-    if (plan.sample == Sample::UInt16) launchCompress<uint16_t>(plan, views, rows, stream);
-    if (plan.sample == Sample::Int16) launchCompress<int16_t>(plan, views, rows, stream);
-    if (plan.sample == Sample::Int32) launchCompress<int>(plan, views, rows, stream);
 }
 
 }  // namespace cv::pixelops::detail

@@ -1,37 +1,9 @@
-// The FIR envelope, and compression to 8 bits.
+// The FIR envelope of integers, which is exact.
 #pragma once
 
-#include <climits>
-
-#include "math/lanes.hpp"
+#include "math/compress.hpp"
 
 namespace cv::pixelops::detail {
-
-enum class Sample { UInt16, Int16, Int32 };
-
-constexpr int kLevelBits = 8;
-
-//! A compression curve's 255 limits as a search tree. Node 1 is the root, and an amplitude goes on
-//! from node n to 2n + 1 if it exceeds the limit there, and otherwise to 2n. Each depth is thus a
-//! small table of its own, and the leaf that is reached is 256 plus the level.
-struct alignas(8) LevelTree {
-    int limits[1 << kLevelBits];
-};
-
-PIXELOPS_INLINE int levelOf(const int* limits, int amplitude) {
-    int node = 1;
-    for (int depth = 0; depth < kLevelBits; ++depth) {
-        node = 2 * node + (amplitude > limits[node] ? 1 : 0);
-    }
-    return node - (1 << kLevelBits);
-}
-
-struct CompressPlan {
-    enum { kSrc, kDst };
-
-    LevelTree curve;
-    Sample sample;
-};
 
 constexpr int kMaxHalfTaps = 512;
 
@@ -44,7 +16,7 @@ struct EnvelopePlan {
     int divisor;
     int step;
     int sumBits;  //!< No sum, nor any part of one, reaches 2^sumBits in magnitude.
-    Sample sample;
+    Depth depth;
     bool compress;
 
     //! Tap `k` of the whole filter, whose window for sample j starts at j - halfLength.

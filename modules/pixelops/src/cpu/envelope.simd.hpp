@@ -1,6 +1,7 @@
-// The FIR envelope. Kept samples lie far apart, so lanes run along the window: each output is a dot
-// product, and a register's worth of outputs is then added up and divided together.
+// The FIR envelope of integers. Kept samples lie far apart, so lanes run along the window: each
+// output is a dot product, and a register's worth of outputs is then added up and divided together.
 #include "cpu/levels.hpp"
+#include "math/envelope.hpp"
 
 namespace cv::pixelops::detail {
 inline namespace PIXELOPS_TIER {
@@ -124,28 +125,13 @@ void envelopeRows(const EnvelopePlan& plan, const View* views, Rows rows) {
     }
 }
 
-template <class T>
-void compressRows(const CompressPlan& plan, const View* views, Rows rows) {
-    const View& dst = views[CompressPlan::kDst];
-    for (int y = rows.begin; y < rows.end; ++y) {
-        compressRow(plan.curve, views[CompressPlan::kSrc].row<T>(y), dst.row(y), dst.cols);
-    }
-}
-
 }  // namespace PIXELOPS_TIER
 
 template <>
 void cpuKernel<kTier>(const EnvelopePlan& plan, const View* views, Rows rows) {
-    if (plan.sample == Sample::Int32) return envelopeRows<int, int>(plan, views, rows);
+    if (plan.depth == Depth::S32) return envelopeRows<int, int>(plan, views, rows);
     if (plan.sumBits > 31) return envelopeRows<int16_t, int>(plan, views, rows);
     envelopeRows<int16_t, int16_t>(plan, views, rows);
-}
-
-template <>
-void cpuKernel<kTier>(const CompressPlan& plan, const View* views, Rows rows) {
-    if (plan.sample == Sample::UInt16) compressRows<uint16_t>(plan, views, rows);
-    if (plan.sample == Sample::Int16) compressRows<int16_t>(plan, views, rows);
-    if (plan.sample == Sample::Int32) compressRows<int>(plan, views, rows);
 }
 
 }  // namespace cv::pixelops::detail

@@ -1,0 +1,173 @@
+// The 3x3 mean of bytes. A lane takes 16 bytes of each of a few rows, whatever the number of
+// channels, and adds them two to a word: even bytes in one, odd bytes in another. It knows no side
+// borders: the few pixels that meet one are computed a sample to a lane, and written over the
+// others.
+#include "cuda/words.cuh"
+#include "math/box.hpp"
+
+namespace cv::pixelops::detail {
+namespace {
+
+struct RowSums {
+    uint32_t even[4];
+    uint32_t odd[4];
+};
+
+//! `window` is a lane's 16 bytes with a word to each side.
+template <int Channels>
+__device__ __forceinline__ RowSums sumAcross(const Words<6>& window) {
+    RowSums sums{};
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+        uint32_t whole = 0;
+#pragma unroll
+        for (int tap = -1; tap <= 1; ++tap) {
+            const uint32_t bytes = window.bytesFrom(4 + 4 * i + tap * Channels);
+            whole += bytes;
+            sums.odd[i] += __byte_perm(bytes, 0, 0x4341);
+        }
+        sums.even[i] = whole - (sums.odd[i] << 8);
+    }
+    return sums;
+}
+
+__device__ __forceinline__ Words<4> meansOf(const RowSums* sums, SmallMean mean) {
+    Words<4> means;
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+        const uint32_t even = sums[0].even[i] + sums[1].even[i] + sums[2].even[i];
+        const uint32_t odd = sums[0].odd[i] + sums[1].odd[i] + sums[2].odd[i];
+        means[i] = gatherBytes<2>(mean.scaled(even & 0xffff), mean.scaled(odd & 0xffff),
+                                  mean.scaled(even >> 16), mean.scaled(odd >> 16));
+    }
+    return means;
+}
+
+//! What the host works out of the borders: the two pixels before and the two after the source.
+struct Outside {
+    int sources[4];
+    int size;
+
+    explicit Outside(const BoxAxis& axis) : size(axis.size) {
+        for (int i = 0; i < 4; ++i)
+            sources[i] = borderIndex(i < 2 ? i - 2 : size + i - 2, size, axis.border);
+    }
+
+    __device__ int operator()(int index) const {
+        return index < 0       ? (index == -1 ? sources[1] : sources[0])
+               : index < size  ? index
+               : index == size ? sources[2]
+                               : sources[3];
+    }
+};
+
+struct Job {
+    Mean3x3Plan plan;
+    Outside columns;
+    Outside rows;
+    View src;
+    View dst;
+};
+
+template <int Channels>
+__device__ __forceinline__ uint8_t meanAtSide(const Job& job, int x, int y, int channel) {
+    uint32_t sum = 0;
+#pragma unroll
+    for (int tap = 0; tap < 9; ++tap) {
+        const int column = job.columns(job.plan.x.first + x + tap % 3);
+        const int row = job.rows(job.plan.y.first + y + tap / 3);
+        if (column != kNoPixel && row != kNoPixel)
+            sum += job.src.row(row)[column * Channels + channel];
+    }
+    return static_cast<uint8_t>(
+        SmallMean::of(job.plan.x.counted(x) * job.plan.y.counted(y)).scaled(sum) >> 16);
+}
+
+template <int Channels, int kBandRows, int kLeast>
+__global__ void __launch_bounds__(kBlockThreads, kLeast) mean3x3(Tiles tiles, Job job) {
+    constexpr int kInputRows = kBandRows + 2;
+    const Mean3x3Plan& plan = job.plan;
+    const auto [top, span] = tiles.ofWarp();
+    const int spanOffset = span * kWarp * 16;
+    const int center = spanOffset + laneIndex() * 16 + (plan.x.first + 1) * Channels;
+    const int rowBytes = plan.x.size * Channels;
+    const int height = v_min(kBandRows, tiles.rows.end - top);
+
+    const uint8_t* rows[kInputRows];
+    bool isZero[kInputRows];
+#pragma unroll
+    for (int i = 0; i < kInputRows; ++i) {
+        const int row = job.rows(plan.y.first + top + v_min(i, height + 1));
+        isZero[i] = row == kNoPixel;
+        rows[i] =
+            job.src.row(isZero[i] ? clamped(plan.y.first + top + 1, 0, plan.y.size - 1) : row);
+    }
+    awaitEarlierKernels();
+    if (height <= 0) return;
+
+    // Lanes get the words to their sides from their neighbours, except the first and the last.
+    Words<4> own[kInputRows];
+    uint32_t beyond[kInputRows] = {};
+    if (laneIndex() == 0 || laneIndex() == kWarp - 1) {
+        const int first = laneIndex() == 0 ? center - Channels : center + 16;
+#pragma unroll
+        for (int i = 0; i < kInputRows * Channels; ++i) {
+            const int at = first + i % Channels;
+            if (at >= 0 && at < rowBytes)
+                beyond[i / Channels] |= uint32_t{rows[i / Channels][at]} << (8 * (i % Channels));
+        }
+    }
+    loadRows(own, rows, center, rowBytes);
+
+    RowSums sums[kInputRows];
+#pragma unroll
+    for (int i = 0; i < kInputRows; ++i) {
+        const uint32_t left = __shfl_up_sync(~0U, own[i][3], 1);
+        const uint32_t right = __shfl_down_sync(~0U, own[i][0], 1);
+        const Words<6> window{laneIndex() == 0 ? beyond[i] << (32 - 8 * Channels) : left,
+                              own[i][0],
+                              own[i][1],
+                              own[i][2],
+                              own[i][3],
+                              laneIndex() == kWarp - 1 ? beyond[i] : right};
+        sums[i] = isZero[i] ? RowSums{} : sumAcross<Channels>(window);
+        if (i < 2 || i - 2 >= height) continue;
+        const int counted = plan.y.counted(top + i - 2);
+        const SmallMean mean = counted == 3   ? SmallMean::of(9)
+                               : counted == 2 ? SmallMean::of(6)
+                                              : SmallMean::of(3);
+        storeSpan(job.dst.row(top + i - 2), spanOffset, job.dst.cols * Channels,
+                  meansOf(sums + i - 2, mean));
+    }
+
+    __syncwarp();
+    const int y = top + laneIndex() / 8;
+    const int channel = laneIndex() % 4;
+#pragma unroll 1
+    for (int side = 0; side < 2; ++side) {
+        const int x = laneIndex() / 4 % 2 + (side == 0 ? 0 : job.dst.cols - 2);
+        const int at = x * Channels + channel;
+        const bool meetsBorder =
+            side == 0 ? plan.x.first + x < 0 : plan.x.first + x + 2 >= plan.x.size;
+        if (meetsBorder && y < top + height && channel < Channels && x < job.dst.cols &&
+            at >= spanOffset && at < spanOffset + kWarp * 16) {
+            job.dst.row(y)[at] = meanAtSide<Channels>(job, x, y, channel);
+        }
+    }
+}
+
+}  // namespace
+
+template <>
+void cudaKernel(const Mean3x3Plan& plan, const View* views, Rows rows, CudaStream stream) {
+    const Job job{plan, Outside(plan.x), Outside(plan.y), views[BoxPlan::kSrc],
+                  views[BoxPlan::kDst]};
+    withConstant<1, 2, 3, 4>(plan.channels, [&](auto channels) {
+        withConstant<201, 212, 401, 409>(gTune[6], [&](auto v) {
+            launchWarps<mean3x3<decltype(channels)::value, v / 100, v % 100>>(
+                Tiles(rows, v / 100, job.dst.cols * plan.channels, kWarp * 16), stream, job);
+        });
+    });
+}
+
+}  // namespace cv::pixelops::detail

@@ -1,0 +1,37 @@
+// The frames that a projector shows.
+#pragma once
+
+#include "math/phase.hpp"
+#include "math/trig.hpp"
+
+namespace cv::pixelops::detail {
+
+//! Each frame is a view.
+struct PatternPlan {
+    uint64_t turnsPerPixel[kMaxPeriods];  //!< In 2^-64 turns, as are the shifts.
+    uint64_t firstShift;
+    uint64_t shiftStep;
+    double halvesPerPixel;  //!< Of the Gray code's period.
+    int steps;
+    int fringeFrames;
+    int frames;
+    float exponent;
+    Depth depth;
+    bool horizontal;
+
+    PIXELOPS_INLINE int level(int frame, int position) const {
+        const int top = (depth == Depth::U8 ? kHighest<uint8_t> : kHighest<uint16_t>)-1;
+        if (frame >= fringeFrames) {
+            const int halves = v_floor(position * halvesPerPixel);
+            return ((halves ^ halves >> 1) >> (frames - 1 - frame) & 1) * top;
+        }
+        const uint64_t turn = turnsPerPixel[frame / steps] * static_cast<uint32_t>(position) +
+                              firstShift + shiftStep * (frame % steps);
+        // (1 + cos) / 2 is the square of the half angle's cosine, which stays precise near black.
+        const float root = v_abs(static_cast<float>(directionAt(turn / 2).x));
+        const float octaves = 2 * exponent * (binaryLog(v_max(root, 1.0F)) - kUnitBits);
+        return v_round(static_cast<float>(top) * binaryPower(v_max(octaves, -100.0F)));
+    }
+};
+
+}  // namespace cv::pixelops::detail

@@ -1,0 +1,153 @@
+// From a fringe's frames to its phase, and from several phases to an absolute one. Phases count in
+// turns. `Pixels` is a back end's way to a few pixels of every view; see math/fringe.hpp.
+#pragma once
+
+#include <cfloat>
+
+#include "math/pack.hpp"
+#include "math/ratio.hpp"
+
+namespace cv::pixelops::detail {
+
+constexpr int kMaxSteps = 64;
+constexpr int kMaxPeriods = 8;
+constexpr int kMaxFrames = 104;
+constexpr int kMaxErrors = 256;
+
+//! Into [0, 1). A phase within rounding of a whole turn gives 0.
+template <class Real>
+PIXELOPS_INLINE Real wrapped(const Real& turns) {
+    const Real about = turns - nearestWhole(turns);
+    return v_select(about < splat<Real>(-3e-7), about + splat<Real>(1), v_abs(about));
+}
+
+template <class Real>
+struct Fringe {
+    Real turns;  //!< NaN where there is no phase.
+    Real brightness;
+    Real squaredModulation;
+};
+
+struct Decoding {
+    float errors[kMaxErrors + 1];  //!< With the first again at the end.
+    int errorCount;
+    //! The weights of each frame in B cos(phase) and in B sin(phase).
+    float cosines[kMaxSteps];
+    float sines[kMaxSteps];
+    int steps;
+    bool usesRatio;
+    float ratioSign, ratioOffset;  //!< For other shifts than the ratio's own.
+    float leastSquaredModulation;
+    float white;
+
+    //! The ratio's raw phase is straight within each sector; this polynomial is atan(x / sqrt 3).
+    template <class Real>
+    PIXELOPS_INLINE Real turnsByRatio(const Real& i1, const Real& i2, const Real& i3) const {
+        const Ranking<Real> ranking = rank(i1, i2, i3);
+        const Real x = scaled(ranking.progress / (ranking.high - ranking.low), 2, -1);
+        const Real bend = polynomial(x * x, 0.09188798206, -0.01020628679, 0.00202112401,
+                                     -0.0004341663741, 0.00006469526762);
+        return scaled(mulAdd(x, bend, scaled(ranking.sector, 1. / 6, -1. / 12)), ratioSign,
+                      ratioOffset);
+    }
+
+    //! Decodes the frames, of type T, that start at view `first`.
+    template <class T, class Pixels, class Real = typename Pixels::Real>
+    PIXELOPS_INLINE Fringe<Real> decode(const Pixels& pixels, int first) const {
+        // Sums are of differences from the first frame, so that a bright pixel loses no precision.
+        const auto head = pixels.template frames<T, 3>(first, 3);
+        const Real base = head(0);
+        Real highest = base;
+        Real total = splat<Real>(0);
+        Real x = total;
+        Real y = total;
+        const auto add = [&](int k, const Real& value) PIXELOPS_INLINED {
+            highest = v_max(highest, value);
+            total = total + (value - base);
+            x = mulAdd(value - base, splat<Real>(cosines[k]), x);
+            y = mulAdd(value - base, splat<Real>(sines[k]), y);
+        };
+        for (int k = steps; k > 3; k -= Pixels::kFramesTogether) {
+            const int from = v_max(k - Pixels::kFramesTogether, 3);
+            const auto more =
+                pixels.template frames<T, Pixels::kFramesTogether>(first + from, k - from);
+            PIXELOPS_UNROLL
+            for (int i = Pixels::kFramesTogether - 1; i >= 0; --i) {
+                if (from + i < k) add(from + i, more(i));
+            }
+        }
+        add(2, head(2));
+        add(1, head(1));
+
+        Real turns = usesRatio ? turnsByRatio(base, head(1), head(2)) : turnsOf(x, y);
+        if (errorCount > 0) {
+            const Real place =
+                limited(wrapped(turns) * splat<Real>(errorCount), 0.0, errorCount - 0.001);
+            const Real entry = nearestWhole(place - splat<Real>(0.4999));
+            const Real before = pixels.errorAt(entry, 0);
+            turns = turns - mulAdd(place - entry, pixels.errorAt(entry, 1) - before, before);
+        }
+        const Real squared = mulAdd(x, x, y * y);
+        const auto isValid = (squared >= splat<Real>(leastSquaredModulation)) &
+                             (squared <= splat<Real>(FLT_MAX)) & (highest < splat<Real>(white));
+        return {v_select(isValid, turns, splat<Real>(NAN)),
+                mulAdd(total, splat<Real>(1.0F / static_cast<float>(steps)), base), squared};
+    }
+};
+
+//! Adds to `turns` the whole turns that bring it nearest to `estimate`.
+template <class Real>
+PIXELOPS_INLINE Real unwrappedNear(const Real& turns, const Real& estimate) {
+    return turns + nearestWhole(estimate - turns);
+}
+
+//! Periods come from the longest to the shortest.
+struct Unwrapping {
+    enum Method { Hierarchical, Heterodyne, GrayCode };
+
+    Method method;
+    int periods;
+    int codeBits;
+    float middle;  //!< The coarsest phase in the middle of the range.
+    //! From one level's turns to the next one's. Heterodyne levels are two beats and the last
+    //! period.
+    float ratios[kMaxPeriods];
+    float beats[2][3];  //!< Weights of the last three phases.
+
+    //! `turnsAt(i)` gives the phase of period i, and `bitAt(i)` then whether code frame i is lit.
+    template <class Real, class TurnsAt, class BitAt>
+    PIXELOPS_INLINE Real unwrap(const TurnsAt& turnsAt, const BitAt& bitAt) const {
+        const Real zero = splat<Real>(0);
+        Real last = zero;
+        Real coarse = splat<Real>(middle);
+        Real beat = zero;
+        if (method == Heterodyne) coarse = zero;
+        PIXELOPS_ROLLED
+        for (int i = 0; i < periods; ++i) {
+            last = turnsAt(i);
+            if (method == Heterodyne) {
+                coarse = mulAdd(last, splat<Real>(beats[0][i]), coarse);
+                beat = mulAdd(last, splat<Real>(beats[1][i]), beat);
+            } else {
+                coarse = unwrappedNear(last, coarse * splat<Real>(ratios[i]));
+            }
+        }
+        if (method == Hierarchical) return coarse;
+        if (method == Heterodyne) {
+            beat = unwrappedNear(
+                beat, unwrappedNear(coarse, splat<Real>(middle)) * splat<Real>(ratios[0]));
+            return unwrappedNear(last, beat * splat<Real>(ratios[1]));
+        }
+        // The code counts half periods, so it may be out by one at an edge and still name the
+        // period.
+        Real bit = zero;
+        Real halves = zero;
+        for (int i = 0; i < codeBits; ++i) {
+            bit = v_select(bitAt(i), splat<Real>(1) - bit, bit);
+            halves = halves + halves + bit;
+        }
+        return unwrappedNear(last, scaled(halves, 0.5, 0.25));
+    }
+};
+
+}  // namespace cv::pixelops::detail

@@ -1,0 +1,98 @@
+// Where each pixel of a polar warp lies in its source.
+#pragma once
+
+#include "math/sampler.hpp"
+#include "math/trig.hpp"
+
+namespace cv::pixelops::detail {
+
+//! From a picture to its polar form, in integers. A position is the centre plus a radius times a
+//! direction; one of the two belongs to the column and the other to the row.
+struct Unrolling {
+    //! Radii have `radiusBits` fractional bits, and before their rounding kSpareBits more.
+    static constexpr int kSpareBits = 31;
+
+    uint64_t firstTurn;  //!< In 2^-64 turns.
+    uint64_t turnStep;
+    int64_t firstRadius;
+    int64_t radiusStep;
+    double octaveStep;  //!< If not 0, radius i is 2^(i octaveStep) - 1 instead.
+    int radiusBits;
+    Position center;          //!< Its whole pixels, as a position.
+    Position centerFraction;  //!< With radiusBits - 2 bits, and with the half step that rounds.
+    bool anglesDown;          //!< Whether the rows are the angles.
+
+    PIXELOPS_INLINE int radiusAt(int index) const {
+        if (octaveStep == 0)
+            return static_cast<int>((firstRadius + radiusStep * index) >> kSpareBits);
+        return v_round((binaryPower(octaveStep * index) - 1) * (1 << radiusBits));
+    }
+
+    //! The factor that a row or a column gives to each coordinate.
+    PIXELOPS_INLINE Direction factor(int index, bool isRow) const {
+        if (isRow == anglesDown)
+            return directionAt(firstTurn + turnStep * static_cast<uint32_t>(index));
+        const int radius = radiusAt(index);
+        return {radius, radius};
+    }
+
+    //! `offset` is the high word of the product of the two factors.
+    template <class Int>
+    PIXELOPS_INLINE Int coordinate(const Int& offset, int whole, int fraction) const {
+        return ((offset + splat<Int>(fraction)) >> (radiusBits - 2 - kSubpixelBits)) +
+               splat<Int>(whole);
+    }
+};
+
+enum class RollKind { Linear, Logarithmic, Sheared };
+
+//! From a polar form back to a picture, or for a linear probe, from a sheared one.
+template <class Number>
+struct Rolling {
+    //! Relative to the origin, in pixels of the picture: the whole part, and the rest.
+    Position origin;
+    Number originX, originY;
+    Number
+        middleTurn;  //!< Angles are taken within half a turn of this one. For Sheared, the slope.
+    //! From the radius and the angle to positions along and across the source's lines.
+    Number radiusGain, radiusOffset;
+    Number turnGain, turnOffset;
+    Number lastAcross;  //!< Closes the gap that a panorama leaves when it is not a whole turn.
+    RollKind kind;
+    bool anglesDown;
+
+    //! Gives the position of picture pixel (origin.x + right, origin.y + below), before rounding.
+    template <class Real>
+    PIXELOPS_INLINE void place(const Real& right, const Real& below, Real& x, Real& y) const {
+        const Real dx = right - splat<Real>(originX);
+        const Real dy = below - splat<Real>(originY);
+        Real radius = dy;
+        Real turns = mulAdd(dy, splat<Real>(-middleTurn), dx);
+        if (kind != RollKind::Sheared) {
+            radius = v_sqrt(mulAdd(dx, dx, dy * dy));
+            if (kind == RollKind::Logarithmic) radius = binaryLog(radius + splat<Real>(1));
+            turns = turnsOf(dx, dy) - splat<Real>(middleTurn);
+            turns = turns - nearestWhole(turns);
+        }
+        const Real along = limited(scaled(radius, radiusGain, radiusOffset), -0x1.8p30, 0x1.8p30);
+        const Real across =
+            limited<Real, Number>(scaled(turns, turnGain, turnOffset), -0x1.8p30, lastAcross);
+        x = anglesDown ? along : across;
+        y = anglesDown ? across : along;
+    }
+};
+
+struct WarpPlan {
+    //! kKept is there if the sampling keeps outliers.
+    enum { kSrc, kDst, kKept };
+    //! Floats place a pixel to 1/512 only in a small source.
+    enum Map { Unroll, RollInFloats, RollInDoubles };
+
+    Sampling sampling;
+    Map map;
+    Unrolling unrolling;
+    Rolling<float> inFloats;
+    Rolling<double> inDoubles;
+};
+
+}  // namespace cv::pixelops::detail

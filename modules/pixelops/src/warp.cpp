@@ -1,0 +1,177 @@
+#include "warp.hpp"
+
+#include <opencv2/imgproc.hpp>
+
+namespace cv::pixelops::detail {
+namespace {
+
+constexpr int kMaxGridSide = 1 << 22;
+
+//! The positions within a rectangle of pixels. Nearest sampling truncates, so it gets a step of
+//! slack.
+Bounds boundsOf(const Sampling& sampling, Point2d low, Point2d high) {
+    const bool nearest = sampling.taps == 1;
+    const auto at = [&](double pixel) {
+        return cvRound(pixel * kSubpixels) + (nearest ? kSubpixels / 2 : 0);
+    };
+    const int slack = nearest ? 1 : 0;
+    return {{at(low.x) - slack, at(low.y) - slack}, {at(high.x), at(high.y)}};
+}
+
+void runWarp(Call& call, const Array& out, const WarpPlan& plan) {
+    const Sampling& sampling = plan.sampling;
+    call.uses(out);
+    if (sampling.keepsOutliers) call.usesEarlierValues(out);
+    const bool inWords = sampling.taps == 1 || (sampling.taps == 2 && sampling.depth == Depth::U8);
+    const double perPixel = (plan.map == WarpPlan::Unroll ? 0.3 : 0.8) +
+                            sampling.taps * (inWords ? 0.15 : 0.7) +
+                            0.08 * sampling.taps * sampling.pixelBytes();
+    call.run(plan, {out.size.height, perPixel * out.pixels(), 1, 32});
+}
+
+template <class Number>
+Rolling<Number> inType(const Rolling<double>& map) {
+    const auto to = [](double value) { return static_cast<Number>(value); };
+    return {map.origin,         to(map.originX),    to(map.originY),
+            to(map.middleTurn), to(map.radiusGain), to(map.radiusOffset),
+            to(map.turnGain),   to(map.turnOffset), to(map.lastAcross),
+            map.kind,           map.anglesDown};
+}
+
+//! `middle` is a turn of the grid, or with `kind` Sheared the slope.
+void runRoll(Call& call, const Array& in, const Array& out, const PolarGrid& grid,
+             const GridPart& part, Sampling sampling, RollKind kind, double middle) {
+    if (in.size.width > kMaxGridSide || in.size.height > kMaxGridSide) {
+        call.refuse(in.label(), text(in.size), "at most " + text(kMaxGridSide) + " a side");
+    }
+    const auto oriented = [&](auto along, auto across) {
+        return grid.anglesDown ? std::pair(along, across) : std::pair(across, along);
+    };
+    const auto [lowX, lowY] = oriented(part.firstRadius, part.wraps ? -1 : part.firstTurn);
+    const auto [highX, highY] =
+        oriented(part.lastRadius, part.wraps ? part.lastTurn + 1 : part.lastTurn);
+    sampling.bounds = boundsOf(sampling, {lowX, lowY}, {highX, highY});
+    const Border round = part.wraps ? Border::Wrap : Border::Replicate;
+    std::tie(sampling.across, sampling.down) =
+        oriented(Edges{Border::Replicate, part.beyondLastRadius}, Edges{round, round});
+
+    // Rounding a position that is half a step short truncates it.
+    const double bias = sampling.taps == 1 ? (kSubpixels - 1) / 2.0 : 0;
+    const Point origin(grid.center);
+    const double radiusGain = kSubpixels / grid.radii.step;
+    const double turnGain = kSubpixels / grid.turns.step;
+    const bool sheared = kind == RollKind::Sheared;
+    const Rolling<double> map{{origin.x, origin.y},
+                              grid.center.x - origin.x,
+                              grid.center.y - origin.y,
+                              sheared ? middle : middle - std::round(middle),
+                              radiusGain,
+                              bias - grid.radii.first * radiusGain,
+                              turnGain,
+                              bias + ((sheared ? 0 : middle) - grid.turns.first) * turnGain,
+                              part.wraps ? bias + part.lastTurn * kSubpixels : 0x1.8p30,
+                              kind,
+                              grid.anglesDown};
+
+    // Rounding errors are in proportion to the largest numbers on the way to a position.
+    const double along = part.lastRadius * kSubpixels + std::abs(map.radiusOffset) +
+                         (grid.logarithmic ? radiusGain : 0);
+    const double across =
+        std::abs(turnGain) * (sheared ? std::abs(grid.turns.first) +
+                                            2 * std::abs(middle) * grid.radii.at(part.lastRadius)
+                                      : 1);
+    const bool fitsFloats = along <= 6144 * kSubpixels && across <= 8192 * kSubpixels;
+    call.uses(in, RowMap::all());
+    runWarp(call, out,
+            {sampling,
+             fitsFloats ? WarpPlan::RollInFloats : WarpPlan::RollInDoubles,
+             {},
+             inType<float>(map),
+             map});
+}
+
+}  // namespace
+
+void checkCenter(const Checks& checks, const char* argument, Point2d center) {
+    if (std::abs(center.x) <= kMaxCenter && std::abs(center.y) <= kMaxCenter) return;
+    checks.refuse(argument, text(center), "within " + text(kMaxCenter) + " of (0, 0)");
+}
+
+Sampling samplingFor(const Call& call, const Array& in, const char* name, int interpolation,
+                     const Scalar& fill) {
+    Sampling sampling{};
+    sampling.depth = Depth(in.depth());
+    sampling.channels = in.channels();
+    bool isKnown = false;
+    withType<uint8_t, uint16_t, int16_t, float, double>(sampling.depth, [&](auto sample) {
+        isKnown = true;
+        for (int c = 0; c < 4; ++c) {
+            sample = saturate_cast<decltype(sample)>(fill[c]);
+            std::memcpy(sampling.fill + c * sizeof sample, &sample, sizeof sample);
+        }
+    });
+    if (!isKnown || in.channels() > 4)
+        call.refuseType(in, "CV_8U, 16U, 16S, 32F or 64F, with 1 to 4 channels");
+    call.requireChoice(name, interpolation, INTER_LANCZOS4 + 1,
+                       "INTER_NEAREST, _LINEAR, _CUBIC or _LANCZOS4");
+    sampling.taps = std::array{1, 2, 4, 2, 8}[interpolation];
+    return sampling;
+}
+
+void unroll(Call& call, const Array& in, const Array& out, const PolarGrid& grid, Sampling sampling,
+            bool fills) {
+    const int radii = grid.anglesDown ? out.size.width : out.size.height;
+    const double last = std::max(grid.radii.first, grid.radii.at(radii - 1));
+    const double reach = (grid.logarithmic ? std::exp2(last) : last) + 1;
+
+    // No more of the source than the grid can sample is sent to a GPU.
+    const Point2d corner(reach + 16, reach + 16);
+    Rect part =
+        Rect(Point(grid.center - corner), Point(grid.center + corner)) & Rect(Point(), in.size);
+    if (part.empty()) part = {0, 0, 1, 1};
+    call.uses(in, {part}, RowMap::all());
+
+    const Point2d beyond = Point2d(0.5, 0.5) * (fills ? sampling.taps : 0);
+    sampling.bounds =
+        boundsOf(sampling, -beyond, Point2d(part.width - 1, part.height - 1) + beyond);
+    sampling.across = sampling.down =
+        fills ? Edges{Border::Zero, Border::Zero} : Edges{Border::Replicate, Border::Replicate};
+    sampling.keepsOutliers = !fills && out.keepsItsStorage();
+
+    Unrolling map{};
+    map.firstTurn = fixedTurn(grid.turns.first);
+    map.turnStep = fixedTurn(grid.turns.step);
+    map.radiusBits = 30 - std::ilogb(reach + 1);
+    const auto fixedRadius = [&](double pixels) {
+        return std::llround(std::ldexp(pixels, map.radiusBits + Unrolling::kSpareBits));
+    };
+    if (grid.logarithmic) {
+        map.octaveStep = grid.radii.step;
+    } else if (radii > 1) {
+        map.radiusStep = fixedRadius(grid.radii.step);
+    }
+    map.firstRadius = fixedRadius(grid.radii.first) + (1 << (Unrolling::kSpareBits - 1));
+    const double halfStep = sampling.taps == 1 ? 0.5 : 0.5 / kSubpixels;
+    const Point2d center = grid.center - Point2d(part.tl()) + Point2d(halfStep, halfStep);
+    const Point whole(cvFloor(center.x), cvFloor(center.y));
+    const Point fraction((center - Point2d(whole)) * std::ldexp(1, map.radiusBits - 2));
+    map.center = {whole.x * kSubpixels, whole.y * kSubpixels};
+    map.centerFraction = {fraction.x, fraction.y};
+    map.anglesDown = grid.anglesDown;
+    runWarp(call, out, {sampling, WarpPlan::Unroll, map, {}, {}});
+}
+
+void roll(Call& call, const Array& in, const Array& out, const PolarGrid& grid,
+          const GridPart& part, Sampling sampling) {
+    const double middle = part.wraps ? grid.turns.first + std::copysign(0.5, grid.turns.step)
+                                     : grid.turns.at((part.firstTurn + part.lastTurn) / 2);
+    runRoll(call, in, out, grid, part, sampling,
+            grid.logarithmic ? RollKind::Logarithmic : RollKind::Linear, middle);
+}
+
+void shear(Call& call, const Array& in, const Array& out, const PolarGrid& grid, double slope,
+           const GridPart& part, Sampling sampling) {
+    runRoll(call, in, out, grid, part, sampling, RollKind::Sheared, slope);
+}
+
+}  // namespace cv::pixelops::detail

@@ -1,0 +1,340 @@
+#include <cmath>
+#include <complex>
+
+#include "rig.hpp"
+
+namespace cv::pixelops::test {
+namespace {
+
+PIXELOPS_SUITE(Surface);
+
+const Size kCamera(400, 300);
+const Size kProjector(1280, 800);
+const std::array kSequences{FringeSequence{{32, 1400, 200}, 4, 1280},
+                            FringeSequence{{40, 36, 44.5}, 6, 1280, UNWRAP_HETERODYNE},
+                            FringeSequence{{120, 130}, 8, 1280, UNWRAP_HETERODYNE},
+                            FringeSequence{{32}, 3, 1280, UNWRAP_GRAY_CODE}};
+
+ScannerCalibration scanner() {
+    ScannerCalibration rig = detail::referenceCalibration(kCamera);
+    rig.cameraMatrix(0, 0) = rig.cameraMatrix(1, 1) = 800;
+    rig.projectorMatrix = {1900, 0, 640, 0, 1900, 400, 0, 0, 1};
+    return rig;
+}
+
+Point2d distorted(Point2d at, std::vector<double> c) {
+    c.resize(12);
+    const double r2 = at.dot(at);
+    const double scale =
+        (1 + r2 * (c[0] + r2 * (c[1] + r2 * c[4]))) / (1 + r2 * (c[5] + r2 * (c[6] + r2 * c[7])));
+    return {at.x * scale + 2 * c[2] * at.x * at.y + c[3] * (r2 + 2 * at.x * at.x) +
+                r2 * (c[8] + r2 * c[9]),
+            at.y * scale + c[2] * (r2 + 2 * at.y * at.y) + 2 * c[3] * at.x * at.y +
+                r2 * (c[10] + r2 * c[11])};
+}
+
+Vec3d rayThrough(Point pixel, const ScannerCalibration& rig) {
+    const Vec3d seen = rig.cameraMatrix.inv() * Vec3d(pixel.x, pixel.y, 1);
+    Point2d at(seen[0], seen[1]);
+    for (int i = 0; i < 60; ++i)
+        at += Point2d(seen[0], seen[1]) - distorted(at, rig.cameraDistortion);
+    return {at.x, at.y, 1};
+}
+
+Point2d projected(const Vec3d& point, const ScannerCalibration& rig) {
+    const Vec3d image = rig.projectorMatrix * (rig.rotation * point + rig.translation);
+    return {image[0] / image[2], image[1] / image[2]};
+}
+
+//! How far along a ray it meets a sphere, or a step, before a tilted wall.
+double firstHit(const Vec3d& from, const Vec3d& along) {
+    double nearest = (1000 - from[2] - 0.2 * from[1]) / (along[2] + 0.2 * along[1]);
+    const double toStep = (930 - from[2]) / along[2];
+    if (Rect2d(60, -90, 120, 180)
+            .contains({from[0] + toStep * along[0], from[1] + toStep * along[1]}))
+        nearest = toStep;
+    const Vec3d toCenter = Vec3d(-70, 0, 900) - from;
+    const double middle = toCenter.dot(along) / along.dot(along);
+    const double inside = 80 * 80 - (toCenter - middle * along).dot(toCenter - middle * along);
+    return inside > 0 ? middle - std::sqrt(inside / along.dot(along)) : nearest;
+}
+
+//! The scene as the camera captures it, with shadows, noise and eight bits.
+struct Rendering {
+    Mat_<Vec3d> truth{kCamera};
+    Mat_<double> column{kCamera};  //!< NaN in shadow.
+    std::vector<Mat> frames;
+
+    Rendering(const FringeSequence& sequence, double gamma) {
+        const ScannerCalibration rig = scanner();
+        const Vec3d lamp = -(rig.rotation.t() * rig.translation);
+        truth.forEach([&](Vec3d& point, const int* at) {
+            point = firstHit({}, rayThrough({at[1], at[0]}, rig)) * rayThrough({at[1], at[0]}, rig);
+            const Point2d lit = projected(point, rig);
+            column(at[0], at[1]) =
+                firstHit(lamp, point - lamp) > 1 - 1e-9 && lit.x > 0 && lit.x < kProjector.width - 1
+                    ? lit.x
+                    : NAN;
+        });
+        std::vector<Mat> patterns;
+        pixelops::generateFringes(patterns, {kProjector.width, 1}, sequence);
+        RNG random(9);
+        for (const Mat_<uint8_t> pattern : patterns) {
+            Mat_<uint8_t> frame(kCamera);
+            for (int i = 0; i < kCamera.area(); ++i) {
+                const double x = column(i);
+                const auto light = [&](int at) {
+                    return (1 - std::abs(x - at)) * std::pow(pattern(at) / 255.0, gamma);
+                };
+                frame(i) = saturate_cast<uint8_t>(
+                    20 + (std::isnan(x) ? 0 : 200 * (light(cvFloor(x)) + light(cvFloor(x) + 1))) +
+                    random.gaussian(1));
+            }
+            frames.push_back(frame);
+        }
+    }
+};
+
+//! The depth that double precision gives from the shortest period, with the true fringe order.
+double referenceDepth(const Rendering& scene, const FringeSequence& sequence,
+                      const Mat_<float>& errors, int i) {
+    const auto shortest = std::min_element(sequence.periods.begin(), sequence.periods.end());
+    std::complex<double> sum;
+    for (int k = 0; k < sequence.steps; ++k) {
+        sum += std::polar(
+            1.0 * scene.frames[(shortest - sequence.periods.begin()) * sequence.steps + k].data[i],
+            CV_2PI * k / sequence.steps);
+    }
+    double phase = std::arg(sum);
+    if (!errors.empty()) {
+        const double place = (phase / CV_2PI + 1) * errors.cols;
+        const int entry = cvFloor(place);
+        phase -= (entry + 1 - place) * errors(entry % errors.cols) +
+                 (place - entry) * errors((entry + 1) % errors.cols);
+    }
+    const double column =
+        scene.column(i) + std::remainder(phase / CV_2PI * *shortest - scene.column(i), *shortest);
+    static const ScannerCalibration rig = scanner();
+    const Vec3d normal = rig.projectorMatrix.t() * Vec3d(1, 0, -column);
+    return -normal.dot(rig.translation) /
+           normal.dot(rig.rotation * (scene.truth(i) / scene.truth(i)[2]));
+}
+
+Runner scanning(const FringeSequence& sequence, const PhaseParams& params = {}) {
+    return [=](const Arrays& a, cuda::Stream* stream) {
+        withList(a, 0, sequence.frameCount(), [&](auto& frames) {
+            PIXELOPS_CALL(fringesToPoints, frames, a.back(), sequence, scanner(), params);
+        });
+    };
+}
+
+TEST_P(Surface, RecoversARenderedScene) {
+    for (const FringeSequence& sequence : kSequences) {
+        for (const double gamma : {1.0, 2.2}) {
+            const Rendering scene(sequence, gamma);
+            const double period =
+                *std::min_element(sequence.periods.begin(), sequence.periods.end());
+            PhaseParams params;
+            if (gamma != 1) {
+                Mat phase;
+                pixelops::wrappedPhase(
+                    std::vector(scene.frames.begin(), scene.frames.begin() + sequence.steps),
+                    phase);
+                pixelops::estimatePhaseError(phase, params.errorTable, sequence.steps);
+            }
+            const Mat_<Vec3f> points = runAll(scanning(sequence, params), scene.frames, 1)[0];
+            int valid = 0;
+            int wrongOrders = 0;
+            Vec2d squares;
+            for (int i = 0; i < kCamera.area(); ++i) {
+                ASSERT_EQ(std::isnan(points(i)[0]), std::isnan(scene.column(i))) << i;
+                if (std::isnan(scene.column(i))) continue;
+                ++valid;
+                wrongOrders +=
+                    std::abs(projected(points(i), scanner()).x - scene.column(i)) > period / 2 ? 1
+                                                                                               : 0;
+                const Vec3d& truth = scene.truth(i);
+                const Vec2d errors(
+                    norm(Vec3d(points(i)) - truth),
+                    norm(truth *
+                         (referenceDepth(scene, sequence, params.errorTable, i) / truth[2] - 1)));
+                squares += errors.mul(errors);
+            }
+            const double ratio = std::sqrt(squares[0] / squares[1]);
+            RecordProperty(
+                format("method%d_steps%d_gamma%.0f", sequence.method, sequence.steps, gamma),
+                format("rms %.3f, %.4f of the reference; %d wrong of %d",
+                       std::sqrt(squares[0] / valid), ratio, wrongOrders, valid));
+            EXPECT_GT(valid, kCamera.area() * 3 / 4);
+            EXPECT_LT(wrongOrders, valid / 10000.0);
+            EXPECT_LT(ratio, 1.2) << sequence.steps << " " << gamma;
+        }
+    }
+}
+
+TEST_P(Surface, TheFusedCallsAreTheirSteps) {
+    for (const FringeSequence& sequence : kSequences) {
+        std::vector<Mat> frames = Rendering(sequence, 1).frames;
+        for (Mat& frame : frames) frame = frame.colRange(140, sequence.steps == 3 ? 160 : 273);
+        const int periods = static_cast<int>(sequence.periods.size());
+        std::vector<Mat> inputs(periods);
+        Mat brightness;
+        for (int i = 0; i < periods; ++i) {
+            pixelops::wrappedPhase(std::vector(frames.begin() + i * sequence.steps,
+                                               frames.begin() + (i + 1) * sequence.steps),
+                                   inputs[i], {}, brightness);
+        }
+        inputs.push_back(brightness);
+        inputs.insert(inputs.end(), frames.begin() + periods * sequence.steps, frames.end());
+        const int bits = static_cast<int>(inputs.size()) - periods - 1;
+        const Mat absolute = runAll(
+            [&](const Arrays& a, cuda::Stream* stream) {
+                withList(a, 0, periods, [&](auto& phases) {
+                    withList(a, periods + 1, bits, [&](auto& code) {
+                        PIXELOPS_CALL(unwrapPhase, phases, a.back(), sequence, code, a[periods]);
+                    });
+                });
+            },
+            inputs, 1)[0];
+
+        const Mat fused = runAll(
+            [&](const Arrays& a, cuda::Stream* stream) {
+                withList(a, 0, sequence.frameCount(), [&](auto& list) {
+                    PIXELOPS_CALL(absolutePhase, list, a.back(), sequence, PhaseParams());
+                });
+            },
+            frames, 1)[0];
+        EXPECT_TRUE(matches(fused, absolute, 1e-4));
+        EXPECT_TRUE(matches(runAll(scanning(sequence), frames, 1)[0],
+                            run(
+                                [&](const Arrays& a, cuda::Stream* stream) {
+                                    PIXELOPS_CALL(phaseToPoints, a[0], a[1], sequence, scanner());
+                                },
+                                fused)));
+
+        for (const int type : {CV_32FC1, CV_32FC3}) {
+            std::vector<Mat> withReference = frames;
+            withReference.push_back(randomMat(fused.size(), type));
+            Mat expected;
+            pixelops::phaseToHeight(fused, withReference.back(), expected,
+                                    detail::kReferenceGeometry);
+            EXPECT_TRUE(matches(
+                runAll(
+                    [&](const Arrays& a, cuda::Stream* stream) {
+                        withList(a, 0, sequence.frameCount(), [&](auto& list) {
+                            PIXELOPS_CALL(fringesToHeight, list, a[list.size()], a.back(), sequence,
+                                          detail::kReferenceGeometry, PhaseParams());
+                        });
+                    },
+                    withReference, 1)[0],
+                expected));
+        }
+    }
+}
+
+TEST_P(Surface, AGrayCodeThatIsOutOfRegisterMakesNoJump) {
+    const FringeSequence sequence{{32}, 4, 700, UNWRAP_GRAY_CODE, true};
+    std::vector<Mat> patterns;
+    pixelops::generateFringes(patterns, {3, 700}, sequence);
+    for (const int shift : {-7, 7}) {
+        std::vector<Mat> frames;
+        for (int k = 0; k < sequence.frameCount(); ++k)
+            frames.push_back(patterns[k].rowRange(Range(10, 690) + (k < 4 ? 0 : shift)));
+        const Mat_<float> phase = runAll(
+            [&](const Arrays& a, cuda::Stream* stream) {
+                withList(a, 0, sequence.frameCount(), [&](auto& list) {
+                    PIXELOPS_CALL(absolutePhase, list, a.back(), sequence, PhaseParams());
+                });
+            },
+            frames, 1)[0];
+        for (int y = 0; y < phase.rows; ++y) ASSERT_NEAR(phase(y, 1), CV_2PI * (y + 10) / 32, 0.01);
+    }
+}
+
+TEST_P(Surface, UndoesEveryLensModel) {
+    for (const std::vector<double>& lens : std::vector<std::vector<double>>{
+             {},
+             {-0.35, 0.15, 0.002, -0.001},
+             {0.2, -0.1, 0, 0, 0.05},
+             {0.9, 0.2, 0.001, 0.002, 0.01, 1.2, 0.4, 0.05, 0.002, -0.001, 0.003, 0.001}}) {
+        ScannerCalibration rig = detail::referenceCalibration(kCamera);
+        rig.cameraDistortion = lens;
+        rig.translation[1] = -200;
+        const FringeSequence sequence{{20}, 4, 0, {}, lens.size() == 5};
+        Mat_<Vec3f> expected(kCamera);
+        Mat_<float> phase(kCamera);
+        expected.forEach([&](Vec3f& point, const int* at) {
+            point = 500 * rayThrough({at[1], at[0]}, rig);
+            phase(at[0], at[1]) = static_cast<float>(
+                CV_2PI / 20 * Vec2d(projected(point, rig))[sequence.horizontal ? 1 : 0]);
+        });
+        const Mat points = run(
+            [&](const Arrays& a, cuda::Stream* stream) {
+                PIXELOPS_CALL(phaseToPoints, a[0], a[1], sequence, rig);
+            },
+            phase);
+        // At this distance 0.005 pixel is 0.006 across, and a few times that in depth.
+        EXPECT_TRUE(matches(points, expected, 0.02)) << lens.size();
+    }
+}
+
+TEST_P(Surface, FindsHeightsFromGeometryOrFromKnownPlanes) {
+    const HeightParams geometry{800, -150, 0.08};
+    const Mat_<double> reference = Mat_<double>(randomMat({45, 7}, CV_32F)) * 300;
+    const auto phaseAt = [&](const Mat_<double>& height) {
+        Mat_<float> phase =
+            Mat_<double>(reference + CV_2PI * geometry.frequency * geometry.baseline * height /
+                                         (geometry.standOff - height));
+        phase(3, 4) = NAN;
+        return phase;
+    };
+    const auto toHeight = [&](const Arrays& a, cuda::Stream* stream) {
+        PIXELOPS_CALL(phaseToHeight, a[0], a[1], a[2], geometry);
+    };
+    Mat_<float> truth = randomMat(reference.size(), CV_32F, 2) * 100;
+    const Mat phase = phaseAt(truth);
+    truth(3, 4) = NAN;
+    EXPECT_TRUE(matches(runAll(toHeight, {phase, Mat_<float>(reference)}, 1)[0], truth, 0.001));
+
+    for (const std::vector<double>& heights :
+         {std::vector<double>{0, 50, 100}, {90, -10, 20, 35, 110}, {10, 90}}) {
+        std::vector<Mat> planes;
+        for (const double height : heights)
+            planes.push_back(phaseAt(Mat_<double>(reference.size(), height)));
+        const Mat coefficients = runAll(
+            [&](const Arrays& a, cuda::Stream* stream) {
+                withList(a, 0, static_cast<int>(heights.size()), [&](auto& list) {
+                    PIXELOPS_CALL(fitHeightCoefficients, list, heights, a.back());
+                });
+            },
+            planes, 1)[0];
+        EXPECT_TRUE(matches(runAll(toHeight, {phase, coefficients}, 1)[0], truth,
+                            heights.size() > 2 ? 0.002 : 2.2));
+    }
+}
+
+TEST(SurfaceArguments, AreRefusedByName) {
+    const std::vector<Mat> frames(6, Mat(4, 4, CV_8UC1, Scalar(1)));
+    const Mat phase(kCamera, CV_32F, Scalar(1));
+    Mat dst;
+    EXPECT_REFUSED(
+        pixelops::absolutePhase(frames, dst, {{200.0 / 3, 100}, 3, 1280, UNWRAP_HETERODYNE}),
+        "sequence.range is 1280; it must be at most the 200 pixels");
+    EXPECT_REFUSED(pixelops::absolutePhase(frames, dst, {{20, 600}, 3, 1280}),
+                   "at most the 600 pixels");
+    EXPECT_REFUSED(pixelops::absolutePhase(frames, dst, {{20, 600}, 3}), "sequence.range is 0");
+    EXPECT_REFUSED(pixelops::absolutePhase(frames, dst, {{20, 600}, 4, 600}),
+                   "frames is a list of 6; it must be of the sequence's 8");
+    EXPECT_REFUSED(pixelops::phaseToHeight(phase, phase, dst), "standOff is 0");
+    EXPECT_REFUSED(pixelops::fitHeightCoefficients(std::vector{phase, phase}, {1, 1}, dst),
+                   "a height is 1 twice");
+    EXPECT_REFUSED(pixelops::phaseToPoints(phase, dst, kSequences[0], {}),
+                   "cameraMatrix is of diagonal (0, 0, 0)");
+    ScannerCalibration rig = scanner();
+    rig.cameraDistortion = {-9, 0, 0, 0};
+    EXPECT_REFUSED(pixelops::phaseToPoints(phase, dst, kSequences[0], rig), "folds over");
+    EXPECT_TRUE(dst.empty());
+}
+
+}  // namespace
+}  // namespace cv::pixelops::test
