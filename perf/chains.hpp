@@ -65,32 +65,34 @@ Runner firChain(int step, bool compresses) {
         side.convert(Side::matrix(a[0]), rectified, CV_32F, 1, 0);
         side.abs(rectified, rectified);
         lowPass(rectified, smooth, side.stream);
-        side.decimate(smooth, kept, Size(smooth.cols / step, smooth.rows));
+        side.resize(smooth, kept, Size(smooth.cols / step, smooth.rows), INTER_NEAREST);
         if (compresses) return compress(side, kept, a[1]);
         side.convert(kept, a[1], CV_32S, 1, 0);
     });
 }
 
-//! With `draws`, the whole of B-mode. It is spared the search for the frame's maximum and the
-//! smoothing, and on the GPU its filters are cut to the 32 taps that OpenCV takes there.
+//! With `draws`, the whole of B-mode, at two detections a pixel. The frame's maximum is found but not
+//! waited for, and on the GPU the filters are cut to the 32 taps that OpenCV takes there.
 template <class Side>
 Runner hilbertChain(Size picture, bool draws) {
     std::vector<Mat> taps;
     split(envelopeTaps(referenceDetection(0)), taps);
     const Size kept(draws ? picture.height : picture.width, picture.height / 3);
+    const Size detected(kept.width * (draws ? 2 : 1), kept.height);
     const typename Side::Matrix gains(Mat(kept, CV_32F, Scalar(2)));
-    return chain<Side, 6>([=, real = Side::rowFilter(taps[0]), imaginary = Side::rowFilter(taps[1]),
-                           draw = Side::remapper(scanMaps(picture, kept), INTER_LINEAR)](
-                              const Side& side, auto& t, const Arrays& a) {
-        auto& [floats, filtered, x, y, amplitudes, levels] = t;
+    return chain<Side, 7>([=, real = Side::rowFilter(taps[0]), imaginary = Side::rowFilter(taps[1]),
+                           draw = Side::remapper(scanMaps(picture, kept), INTER_LINEAR)](const Side& side, auto& t, const Arrays& a) {
+        auto& [floats, filtered, x, y, amplitudes, peak, levels] = t;
         side.convert(Side::matrix(a[0]), floats, CV_32F, 1, 0);
         real(floats, filtered, side.stream);
-        side.decimate(filtered, x, kept);
+        side.resize(filtered, x, detected, INTER_NEAREST);
         imaginary(floats, filtered, side.stream);
-        side.decimate(filtered, y, kept);
-        if (!draws) return side.magnitude(x, y, a[1]);
-        side.magnitude(x, y, amplitudes);
+        side.resize(filtered, y, detected, INTER_NEAREST);
+        side.magnitude(x, y, draws ? _InputOutputArray(x) : a[1]);
+        if (!draws) return;
+        side.resize(x, amplitudes, kept, INTER_LINEAR);
         side.multiply(amplitudes, gains, amplitudes);
+        side.findPeak(amplitudes, peak);
         compress(side, amplitudes, levels);
         draw(levels, a[1], side.stream);
     });

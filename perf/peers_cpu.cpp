@@ -1,7 +1,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "chains.hpp"
-#include "runtime/tune.hpp"
+
 
 #ifdef PIXELOPS_LIBYUV
 #include <libyuv.h>
@@ -32,10 +32,9 @@ struct Side {
     static void convert(const Mat& a, OutputArray out, int depth, double scale, double offset) {
         a.convertTo(out, depth, scale, offset);
     }
-    static void decimate(InputArray a, OutputArray out, Size size) {
-        resize(a, out, size, 0, 0, INTER_NEAREST);
-    }
-    static void subtractToFloats(InputArray a, InputArray b, OutputArray out) {
+    static void resize(InputArray a, OutputArray out, Size size, int interpolation) { cv::resize(a, out, size, 0, 0, interpolation); }
+ static void findPeak(InputArray a, Mat& out) { out = Mat(1, 1, CV_64F, norm(a, NORM_INF)); }
+static void subtractToFloats(InputArray a, InputArray b, OutputArray out) {
         subtract(a, b, out, noArray(), CV_32F);
     }
     static void addWeighted(InputArray a, double p, InputArray b, double q, OutputArray out) {
@@ -48,11 +47,8 @@ struct Side {
 
     static auto rowFilter(const Mat& kernel) {
         return [=](InputArray a, OutputArray out, cuda::Stream* /*stream*/) {
-            if (gTune[19])
-                sepFilter2D(a, out, -1, kernel, Matx<float, 1, 1>(1));
-            else
-                filter2D(a, out, -1, kernel);
-        };
+            filter2D(a, out, -1, kernel);
+};
     }
 
     static auto remapper(const Maps& maps, int interpolation) {

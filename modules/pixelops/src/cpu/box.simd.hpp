@@ -209,10 +209,8 @@ void filterRows(const BoxPlan& plan, const View* views, Rows rows) {
 
 template <>
 void cpuKernel<kTier>(const BoxPlan& plan, const View* views, Rows rows) {
-    const int area = plan.x.window * plan.y.window;
-    if (plan.src == Depth::U8 && plan.dst == Depth::U8 && plan.normalize && area > 1 &&
-        area < 256 && plan.x.border != Border::Exclude) {
-        filterRows<uint8_t, uint16_t>(plan, views, rows);
+    if (plan.isMeanOfFewBytes()) {
+filterRows<uint8_t, uint16_t>(plan, views, rows);
     } else {
         withBoxTypes(plan, [&](auto sample, auto sum) {
             filterRows<decltype(sample), decltype(sum)>(plan, views, rows);

@@ -89,7 +89,7 @@ private:
             PIXELOPS_UNROLL
             for (int i = 0; i < kWords; i += Channels) {
                 out[(part * kWords + i) / Channels] =
-                    plan_.prepared(square[i], square[i + Channels - 1]);
+                    Channels == 2 ? magnitude(square[i], square[i + Channels - 1]) : plan_.prepared(square[i]);
             }
         }
     }

@@ -1,18 +1,18 @@
 // The fringe pipeline. Every pixel is a float lane, a few registers at a time.
 #include "cpu/blocks.hpp"
-#include "cpu/convert.hpp"
+#include "cpu/floats.hpp"
 #include "math/dispatch.hpp"
 #include "math/fringe.hpp"
 
 namespace cv::pixelops::detail {
 inline namespace PIXELOPS_TIER {
 
-constexpr int kPackParts = 2;
+constexpr int kPackParts = kWords == 16 ? 4 : 2;
 constexpr int kPackPixels = kPackParts * kWords;
 
 //! See math/fringe.hpp. `rows` has the start of one row of each view, or null for an absent one.
 struct Pixels {
-    using Real = Pack<v_float32, kPackParts>;
+    using Real = Pack<Floats<float>, kPackParts>;
     static constexpr int kFramesTogether = 1;
 
     uint8_t* const* rows;
@@ -31,53 +31,50 @@ struct Pixels {
     template <class T>
     PIXELOPS_INLINE Real load(int view) const {
         const T* const samples = at<T>(view);
-        return Real::of([&](int i) PIXELOPS_INLINED { return loadAs<float>(samples, i); });
+        return Real::of([&](int i) PIXELOPS_INLINED { return Floats<float>{loadAs<float>(samples, i)}; });
     }
 
     template <class T, int Most>
     PIXELOPS_INLINE auto frames(int first, int /*count*/) const {
-        const auto loaded =
-            Pack<Real, Most>::of([&](int i) PIXELOPS_INLINED { return load<T>(first + i); });
-        return [=](int i) PIXELOPS_INLINED { return loaded.at[i]; };
-    }
+        return [this, first](int i) PIXELOPS_INLINED { return load<T>(first + i); };
+}
 
-    PIXELOPS_INLINE void loadTriples(int view, Real (&out)[3]) const {
+PIXELOPS_INLINE void loadTriples(int view, Real (&out)[3]) const {
         const float* const triples = at<float>(view, 3);
         for (int i = 0; i < kPackParts; ++i)
-            v_load_deinterleave(triples + 3 * i * kWords, out[0].at[i], out[1].at[i], out[2].at[i]);
+            v_load_deinterleave(triples + 3 * i * kWords, out[0].at[i].lanes, out[1].at[i].lanes, out[2].at[i].lanes);
     }
 
     PIXELOPS_INLINE Real errorAt(const Real& entry, int next) const {
         return Real::of([&](int i) PIXELOPS_INLINED {
-            return as<v_float32>(gatherWords(reinterpret_cast<const uint8_t*>(errors + next),
-                                             v_trunc(entry.at[i]) << 2));
+            return Floats<float>{as<v_float32>(gatherWords(reinterpret_cast<const uint8_t*>(errors + next), v_trunc(entry.at[i].lanes) << 2))};
         });
     }
 
     PIXELOPS_INLINE void store(int view, const Real& values) const {
         auto* const out = at<float>(view);
-        for (int i = 0; i < kPackParts; ++i) v_store(out + i * kWords, values.at[i]);
+        for (int i = 0; i < kPackParts; ++i) v_store(out + i * kWords, values.at[i].lanes);
     }
 
     PIXELOPS_INLINE void storeTriples(int view, const Real (&values)[3]) const {
         auto* const out = at<float>(view, 3);
         for (int i = 0; i < kPackParts; ++i)
-            v_store_interleave(out + 3 * i * kWords, values[0].at[i], values[1].at[i],
-                               values[2].at[i]);
+            v_store_interleave(out + 3 * i * kWords, values[0].at[i].lanes, values[1].at[i].lanes,
+                               values[2].at[i].lanes);
     }
 
     PIXELOPS_INLINE void storeMask(int view, const Real& phases) const {
         auto* const out = at<uint8_t>(view);
         for (int i = 0; i < kPackParts; ++i)
             storeLowBytes<1>(out + i * kWords,
-                             as<v_uint32>(phases.at[i] > splat<v_float32>(-FLT_MAX)));
+                             as<v_uint32>(phases.at[i].lanes > splat<v_float32>(-FLT_MAX)));
     }
 
     PIXELOPS_INLINE bool has(int view) const { return rows[view] != nullptr; }
     PIXELOPS_INLINE Real row() const { return splat<Real>(y); }
     PIXELOPS_INLINE Real columns() const {
         return Real::of([&](int i) PIXELOPS_INLINED {
-            return counting<float>(static_cast<int>(x) + i * kWords);
+            return Floats<float>{counting<float>(static_cast<int>(x) + i * kWords)};
         });
     }
 };
@@ -153,7 +150,7 @@ void cpuKernel<kTier>(const HistogramPlan& plan, const View* views, Rows rows) {
             int x = 0;
             for (; x + kWords <= src.cols; x += kWords) {
                 int bins[kWords];
-                v_store(bins, v_trunc(plan.binOf(vx_load(phases + x))));
+                v_store(bins, v_trunc(plan.binOf(Floats<float>{vx_load(phases + x)}).lanes));
                 PIXELOPS_UNROLL
                 for (int i = 0; i < kWords; ++i) ++counts[i % 4][bins[i]];
             }

@@ -1,4 +1,4 @@
-// Samples an image at a run of positions, with the results of math/sampler.hpp. Pixels that fit a
+// Samples an image at a patch of positions, with the results of math/sampler.hpp. Pixels that fit a
 // word take a lane each and are gathered. For the others, lanes run along a row of one pixel's
 // taps.
 #pragma once
@@ -39,8 +39,15 @@ PIXELOPS_INLINE v_uint32 blend(const v_uint32* upper, const v_uint32* lower, con
     return pixels;
 }
 
-//! The most pixels in a run.
-constexpr int kLongestRun = 256;
+//! The positions of a part of the output that is one register wide.
+struct Patch {
+    static constexpr int kMostRows = 32;
+
+    alignas(64) int x[(kMostRows + 1) * kWords];
+    alignas(64) int y[(kMostRows + 1) * kWords];
+    int rows;
+    int columns;  //!< The lanes beyond these hold positions too, but have no output.
+};
 
 template <class Real, int Taps>
 inline constexpr WeightTable<Real, Taps> kWeights;
@@ -69,31 +76,46 @@ PIXELOPS_INLINE auto roundNarrow(const Narrow<T>& values) {
     }
 }
 
+template <class Body>
+PIXELOPS_INLINE void forLanes(unsigned mask, const Body& body) {
+    for (; mask != 0; mask &= mask - 1) body(__builtin_ctz(mask));
+}
+
+//! For the sizes that a pixel can have. A multiplication takes ten cycles.
+template <int Factor>
+PIXELOPS_INLINE v_int32 timesConstant(const v_int32& words) {
+    if constexpr (Factor % 3 == 0) return timesConstant<Factor / 3>(words + words + words);
+    return words << __builtin_ctz(Factor);
+}
+
 template <class T, int Channels, int Taps>
 class Sampler {
     using Real = RealFor<T>;
     static constexpr int kPixelBytes = sizeof(T) * Channels;
     static constexpr bool kBlendsBytes = Taps == 2 && sizeof(T) == 1;
+    static constexpr int kNarrow = 16 / sizeof(Real);
+    static constexpr bool kIsNarrow = Taps * Channels <= kNarrow;
+    using Down = std::conditional_t<kIsNarrow, Narrow<T>, Register<Real>>;
+    static constexpr int kDown = kIsNarrow ? kNarrow : kLanes<Real>;
+    static constexpr int kColumns = ceilDiv(Taps * Channels, kDown) * kDown;
 
 public:
-    //! Writes `count` pixels. The positions are readable up to a whole register.
-    static void run(const Sampling& sampling, const View& image, const int* xs, const int* ys,
-                    int count, uint8_t* out) {
-        const Sampler sampler(sampling, image, ys[0] >> kSubpixelBits);
-        for (int begin = 0, end = 0; begin < count; begin = end) {
-            while (end + kWords <= count &&
-                   v_check_all(sampler.interior_.contain(vx_load(xs + end), vx_load(ys + end)))) {
-                end += kWords;
-            }
-            if (end > begin) {
-                sampler.sampleInterior(xs + begin, ys + begin, end - begin,
-                                       out + begin * kPixelBytes);
-            } else {
-                end = v_min(begin + kWords, count);
-                sampler.sampleAnywhere(xs + begin, ys + begin, end - begin,
-                                       out + begin * kPixelBytes);
+    static void run(const Sampling& sampling, const View& image, const Patch& patch, uint8_t* out, ptrdiff_t outStep) {
+        const Sampler sampler(sampling, image, patch.y[0] >> kSubpixelBits);
+        v_int32 low[] = {vx_load(patch.x), vx_load(patch.y)};
+        v_int32 high[] = {low[0], low[1]};
+        for (int row = 0; row < patch.rows; ++row) {
+            prefetch<kWords * kPixelBytes>(out + row * outStep, v_max(kWords * kPixelBytes, 128) + kCacheLine);
+            const v_int32 position[] = {vx_load(patch.x + row * kWords), vx_load(patch.y + row * kWords)};
+            for (int i = 0; i < 2; ++i) {
+                low[i] = v_min(low[i], position[i]);
+                high[i] = v_max(high[i], position[i]);
             }
         }
+        if (patch.columns == kWords && v_check_all(sampler.interior_.contain(low[0], low[1]) & sampler.interior_.contain(high[0], high[1]))) {
+            return sampler.sampleInterior(patch.x, patch.y, patch.rows, out, outStep);
+        }
+        sampler.sampleAnywhere(patch, out, outStep);
     }
 
 private:
@@ -111,90 +133,70 @@ private:
         interior_ = sampling.interior({0, firstRow_}, {image.cols - 1, lastRow});
     }
 
-    static PIXELOPS_INLINE void interpolate(const uint8_t* corner, ptrdiff_t step,
-                                            Position position, uint8_t* out) {
-        if constexpr (Taps == 1) {
-            std::memcpy(out, corner, kPixelBytes);
-        } else if constexpr (kBlendsBytes) {
-            for (int c = 0; c < Channels; ++c) {
-                out[c] = blendBytes(
-                    position, [&](int x, int y) { return corner[y * step + x * Channels + c]; });
-            }
-        } else {
-            constexpr int kNarrow = 16 / sizeof(Real);
-            constexpr bool kIsNarrow = Taps * Channels <= kNarrow;
-            using Down = std::conditional_t<kIsNarrow, Narrow<T>, Register<Real>>;
-            constexpr int kDown = kIsNarrow ? kNarrow : kLanes<Real>;
-            constexpr int kColumns = ceilDiv(Taps * Channels, kDown) * kDown;
-            alignas(64) Real columns[kColumns + kNarrow];
-            v_store(columns + kColumns, splat<Narrow<T>>(0));
-            PIXELOPS_UNROLL
-            for (int i = 0; i < kColumns; i += kDown) {
-                const auto samples = [&](int row) PIXELOPS_INLINED {
-                    const T* const first = reinterpret_cast<const T*>(corner + row * step) + i;
-                    if constexpr (kIsNarrow) {
-                        return loadNarrow(first);
-                    } else {
-                        return loadAs<Real>(first);
-                    }
-                };
-                v_store(columns + i, weightedSum<Taps, Down>(
-                                         kWeights<Real, Taps>.at[phaseOf(position.y)], samples));
-            }
-            const Real* const across = kWeights<Real, Taps>.at[phaseOf(position.x)];
-            T pixel[32 / sizeof(T)];
-            PIXELOPS_UNROLL
-            for (int c = 0; c < Channels; c += kNarrow) {
-                const auto column = [&](int tap) PIXELOPS_INLINED {
-                    return loadAtMost(columns + tap * Channels + c);
-                };
-                v_store(pixel + c, roundNarrow<T>(weightedSum<Taps, Narrow<T>>(across, column)));
-            }
-            std::memcpy(out, pixel, kPixelBytes);
+    //! The sums down the columns of one pixel's taps.
+    static PIXELOPS_INLINE void sumDown(const uint8_t* corner, ptrdiff_t step, int y, Real* columns) {
+        PIXELOPS_UNROLL
+        for (int i = 0; i < kColumns; i += kDown) {
+            const auto samples = [&](int row) PIXELOPS_INLINED {
+                const T* const first = reinterpret_cast<const T*>(corner + row * step) + i;
+                if constexpr (kIsNarrow) {
+                    return loadNarrow(first);
+                } else {
+                    return loadAs<Real>(first);
+                }
+            };
+            v_store(columns + i, weightedSum<Taps, Down>(kWeights<Real, Taps>.at[phaseOf(y)], samples));
         }
     }
 
-    //! A load that straddles two recent stores would wait for both to reach the cache.
-    static PIXELOPS_INLINE Narrow<T> loadAtMost(const Real* channels) {
-        if constexpr (Channels == 1) return splat<Narrow<T>>(*channels);
-        if constexpr (Channels == 2 && sizeof(Real) == 4) return v_load_low(channels);
-        return v_load(channels);
+    //! Writes up to 32 bytes, of which the first are the pixel.
+    static PIXELOPS_INLINE void sumAcross(const Real* columns, int x, uint8_t* out) {
+        PIXELOPS_UNROLL
+        for (int c = 0; c < Channels; c += kNarrow) {
+            const auto column = [&](int tap) PIXELOPS_INLINED { return v_load(columns + tap * Channels + c); };
+            v_store(reinterpret_cast<T*>(out) + c, roundNarrow<T>(weightedSum<Taps, Narrow<T>>(kWeights<Real, Taps>.at[phaseOf(x)], column)));
+        }
+    }
+
+    //! One row of a patch. A load from a store that is still on its way would wait for it, so all the
+    //! sums down come before any across.
+    static PIXELOPS_INLINE void interpolateRow(const uint8_t* base, ptrdiff_t step, const int* offsets, const int* xs, const int* ys, uint8_t* out) {
+        alignas(64) Real columns[kWords * kColumns + kNarrow];
+        v_store(columns + kWords * kColumns, splat<Narrow<T>>(0));
+        PIXELOPS_ROLLED
+        for (int i = 0; i < kWords; ++i) sumDown(base + offsets[i], step, ys[i], columns + i * kColumns);
+        alignas(8) uint8_t pixels[kWords * kPixelBytes + 32];
+        PIXELOPS_ROLLED
+        for (int i = 0; i < kWords; ++i) sumAcross(columns + i * kColumns, xs[i], pixels + i * kPixelBytes);
+        std::memcpy(out, pixels, kWords * kPixelBytes);
     }
 
     // Each step is a loop of its own: as one, they are too long a chain for a core to overlap.
-    __attribute__((noinline)) void sampleInterior(const int* xs, const int* ys, int count,
-                                                  uint8_t* out) const {
+    __attribute__((noinline)) void sampleInterior(const int* xs, const int* ys, int rows, uint8_t* out, ptrdiff_t outStep) const {
         const ptrdiff_t step = image_.step;
         const uint8_t* const base = image_.row(firstRow_);
+        const auto at = [](const int* lanes, int row) PIXELOPS_INLINED { return vx_load(lanes + row * kWords); };
         const v_int32 firstRow = splat<v_int32>(firstRow_);
-        alignas(64) int offsets[kLongestRun];
-        for (int i = 0; i < count; i += kWords) {
-            prefetch<kWords * kPixelBytes>(out + i * kPixelBytes,
-                                           gTune[2] == 0 ? 0 : count * kPixelBytes);
-            v_store(offsets + i,
-                    (firstTap<Taps>(vx_load(ys + i)) - firstRow) * splat<v_int32>(step) +
-                        firstTap<Taps>(vx_load(xs + i)) * splat<v_int32>(kPixelBytes));
+        alignas(64) int offsets[Patch::kMostRows * kWords];
+        for (int i = 0; i < rows; ++i) {
+            v_store(offsets + i * kWords, (firstTap<Taps>(at(ys, i)) - firstRow) * splat<v_int32>(step) + timesConstant<kPixelBytes>(firstTap<Taps>(at(xs, i))));
         }
         if constexpr (kBlendsBytes) {
-            v_uint32 taps[kLongestRun / kWords][2][2];
-            for (int i = 0; i < count; i += kWords) {
-                gatherNeighbours<Channels>(base, vx_load(offsets + i), taps[i / kWords][0]);
-                gatherNeighbours<Channels>(base + step, vx_load(offsets + i), taps[i / kWords][1]);
+            v_uint32 taps[Patch::kMostRows][2][2];
+            for (int i = 0; i < rows; ++i) {
+                gatherNeighbours<Channels>(base, at(offsets, i), taps[i][0]);
+                gatherNeighbours<Channels>(base + step, at(offsets, i), taps[i][1]);
             }
-            for (int i = 0; i < count; i += kWords) {
-                const auto& [upper, lower] = taps[i / kWords];
-                storeLowBytes<Channels>(
-                    out + i * Channels,
-                    blend<Channels>(upper, lower, vx_load(xs + i), vx_load(ys + i)));
-            }
+            for (int i = 0; i < rows; ++i) storeLowBytes<Channels>(out + i * outStep, blend<Channels>(taps[i][0], taps[i][1], at(xs, i), at(ys, i)));
         } else if constexpr (Taps == 1 && kPixelBytes <= 4) {
-            for (int i = 0; i < count; i += kWords) {
-                storeLowBytes<kPixelBytes>(out + i * kPixelBytes,
-                                           gatherWords(base, vx_load(offsets + i)));
+            for (int i = 0; i < rows; ++i) storeLowBytes<kPixelBytes>(out + i * outStep, gatherWords(base, at(offsets, i)));
+        } else if constexpr (Taps == 1) {
+            for (int i = 0; i < rows; ++i) {
+                PIXELOPS_UNROLL
+                for (int k = 0; k < kWords; ++k) std::memcpy(out + i * outStep + k * kPixelBytes, base + offsets[i * kWords + k], kPixelBytes);
             }
         } else {
-            for (int i = 0; i < count; ++i)
-                interpolate(base + offsets[i], step, {xs[i], ys[i]}, out + i * kPixelBytes);
+            for (int i = 0; i < rows * kWords; i += kWords, out += outStep) interpolateRow(base, step, offsets + i, xs + i, ys + i, out);
         }
     }
 
@@ -209,36 +211,44 @@ private:
             std::memcpy(patch + i * kPixelBytes, pixel != nullptr ? pixel : sampling_.fill,
                         kPixelBytes);
         }
-        interpolate(patch, kStep, position, out);
+        if constexpr (Taps == 1) {
+            std::memcpy(out, patch, kPixelBytes);
+        } else if constexpr (kBlendsBytes) {
+            for (int c = 0; c < Channels; ++c) out[c] = blendBytes(position, [&](int x, int y) { return patch[y * kStep + x * Channels + c]; });
+        } else {
+            Real columns[kColumns + kNarrow] = {};
+            sumDown(patch, kStep, position.y, columns);
+            sumAcross(columns, position.x, patch);
+            std::memcpy(out, patch, kPixelBytes);
+        }
     }
 
-    __attribute__((noinline)) void sampleAnywhere(const int* xs, const int* ys, int count,
-                                                  uint8_t* out) const {
-        const v_int32 x = vx_load(xs);
-        const v_int32 y = vx_load(ys);
-        if (!v_check_any(sampling_.bounds.contain(x, y))) {
-            if (sampling_.keepsOutliers) return;
-            uint8_t fill[kPixelBytes];
-            std::memcpy(fill, sampling_.fill, kPixelBytes);
-            for (int i = 0; i < count; ++i) std::memcpy(out + i * kPixelBytes, fill, kPixelBytes);
-            return;
-        }
-        const v_int32 isInterior = interior_.contain(x, y);
-        uint8_t pixels[kWords * kPixelBytes];
-        if (v_check_any(isInterior)) {
-            int safe[2][kWords];
-            v_store(safe[0], v_select(isInterior, x, splat<v_int32>(interior_.low.x)));
-            v_store(safe[1], v_select(isInterior, y, splat<v_int32>(interior_.low.y)));
-            sampleInterior(safe[0], safe[1], kWords, pixels);
-        }
-        for (int i = 0; i < count; ++i, out += kPixelBytes) {
-            if (interior_.contain(xs[i], ys[i])) {
-                std::memcpy(out, pixels + i * kPixelBytes, kPixelBytes);
-            } else if (sampling_.bounds.contain(xs[i], ys[i])) {
-                sampleEdge({xs[i], ys[i]}, out);
-            } else if (!sampling_.keepsOutliers) {
-                std::memcpy(out, sampling_.fill, kPixelBytes);
+    __attribute__((noinline)) void sampleAnywhere(const Patch& patch, uint8_t* out, ptrdiff_t outStep) const {
+        const Bounds bounds = sampling_.bounds;
+        const Bounds interior = interior_;
+        uint8_t fill[kWords * kPixelBytes];
+        for (int i = 0; i < kWords; ++i) std::memcpy(fill + i * kPixelBytes, sampling_.fill, kPixelBytes);
+        for (int row = 0; row < patch.rows; ++row, out += outStep) {
+            const int* const xs = patch.x + row * kWords;
+            const int* const ys = patch.y + row * kWords;
+            const v_int32 isInterior = interior.contain(vx_load(xs), vx_load(ys));
+            const auto exists = static_cast<unsigned>((1 << patch.columns) - 1);
+            const unsigned inside = v_signmask(isInterior) & exists;
+            if (inside == (1 << kWords) - 1) {
+                sampleInterior(xs, ys, 1, out, 0);
+                continue;
             }
+            if (!sampling_.keepsOutliers && patch.columns == kWords) std::memcpy(out, fill, sizeof fill);
+            if (!sampling_.keepsOutliers && patch.columns < kWords) std::memcpy(out, fill, patch.columns * kPixelBytes);
+            if (inside != 0) {
+                int safe[2][kWords];
+                uint8_t pixels[kWords * kPixelBytes];
+                v_store(safe[0], v_select(isInterior, vx_load(xs), splat<v_int32>(interior.low.x)));
+                v_store(safe[1], v_select(isInterior, vx_load(ys), splat<v_int32>(interior.low.y)));
+                sampleInterior(safe[0], safe[1], 1, pixels, 0);
+                forLanes(inside, [&](int i) { std::memcpy(out + i * kPixelBytes, pixels + i * kPixelBytes, kPixelBytes); });
+            }
+            forLanes(v_signmask(bounds.contain(vx_load(xs), vx_load(ys))) & exists & ~inside, [&](int i) { sampleEdge({xs[i], ys[i]}, out + i * kPixelBytes); });
         }
     }
 

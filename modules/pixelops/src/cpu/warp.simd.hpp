@@ -1,40 +1,54 @@
-// Polar warps. The output is cut into tiles, each of which keeps to one small patch of the source.
-// One row of a tile gets its positions, a lane for each pixel, and is then sampled. No map is made.
-#include "cpu/blocks.hpp"
+// Polar warps. A register holds adjacent columns and walks down a band of rows, so it keeps to one
+// small patch of the source. A few rows at a time get their positions, and are then sampled.
+#include "cpu/floats.hpp"
 #include "cpu/sampler.hpp"
 #include "math/warp.hpp"
 
 namespace cv::pixelops::detail {
 inline namespace PIXELOPS_TIER {
 
-constexpr int kMostTileColumns = kLongestRun;
-constexpr int kMostTileRows = 128;
+constexpr int kBandRows = 64;
+constexpr int kTileColumns = 256;
 
-struct TileRow {
-    alignas(64) int x[kMostTileColumns + kWords];
-    alignas(64) int y[kMostTileColumns + kWords];
+//! The radii or the directions of some rows or columns: what they give to each coordinate.
+template <int Capacity>
+struct Factors {
+    alignas(64) int x[Capacity];
+    alignas(64) int y[Capacity];
+
+    void compute(const Unrolling map, int first, int count, bool areRows) {
+        if (areRows != map.anglesDown) {
+            for (int i = 0; i < Capacity; ++i) x[i] = y[i] = i < count ? map.radiusAt(first + i) : x[i - 1];
+            return;
+        }
+        for (int i = 0; i < ceilDiv(count, kWords) * kWords; ++i) {
+            const Direction direction = map.directionOf(first + i);
+            x[i] = direction.x;
+            y[i] = direction.y;
+        }
+    }
 };
 
-inline void unrollRow(const Unrolling map, const TileRow& columns, Direction row, int count,
-                      TileRow& positions) {
-    for (int i = 0; i < count; i += kWords) {
-        v_store(positions.x + i, map.coordinate(productHigh(vx_load(columns.x + i), row.x),
-                                                map.center.x, map.centerFraction.x));
-        v_store(positions.y + i, map.coordinate(productHigh(vx_load(columns.y + i), row.y),
-                                                map.center.y, map.centerFraction.y));
-    }
+PIXELOPS_INLINE void unrollAxis(const Unrolling map, const int* ofColumns, const int* ofRows, int whole, int fraction, int rows, int* out) {
+    const v_int32 columns = vx_load(ofColumns);
+    for (int i = 0; i < rows; ++i) v_store(out + i * kWords, map.coordinate(productHigh(columns, ofRows[i]), whole, fraction));
 }
 
 template <class Number>
-void rollRow(const Rolling<Number> map, int left, int row, int count, TileRow& positions) {
-    using Real = Register<Number>;
-    const Real below = splat<Real>(row - map.origin.y);
-    for (int i = 0; i < ceilDiv(count, kWords) * kWords; i += kLanes<Number>) {
+void rollPatch(const Rolling<Number> map, int left, int top, Patch& patch) {
+    constexpr int kTogether = 4;
+    constexpr int kPerRow = kWords / kLanes<Number>;
+    using Real = Pack<Floats<Number>, kTogether>;
+    const Real right = Real::of([&](int i) PIXELOPS_INLINED { return Floats<Number>{counting<Number>(left - map.origin.x + i % kPerRow * kLanes<Number>)}; });
+    for (int row = 0; row < patch.rows; row += kTogether / kPerRow) {
         Real x;
         Real y;
-        map.place(counting<Number>(left + i - map.origin.x), below, x, y);
-        v_store(positions.x + i, v_round(x));
-        v_store(positions.y + i, v_round(y));
+        map.place(right, Real::of([&](int i) PIXELOPS_INLINED { return splat<Floats<Number>>(top - map.origin.y + row + i / kPerRow); }), x, y);
+        PIXELOPS_UNROLL
+        for (int i = 0; i < kTogether; ++i) {
+            v_store(patch.x + row * kWords + i * kLanes<Number>, v_round(x.at[i].lanes));
+            v_store(patch.y + row * kWords + i * kLanes<Number>, v_round(y.at[i].lanes));
+        }
     }
 }
 
@@ -43,37 +57,33 @@ void rollRow(const Rolling<Number> map, int left, int row, int count, TileRow& p
 template <>
 void cpuKernel<kTier>(const WarpPlan& plan, const View* views, Rows rows) {
     decltype(&Sampler<uint8_t, 1, 1>::run) sample = nullptr;
-    withSampling(plan.sampling, [&](auto type, auto channels, auto taps) {
-        sample = Sampler<decltype(type), channels, taps>::run;
-    });
+    withSampling(plan.sampling, [&](auto type, auto channels, auto taps) { sample = Sampler<decltype(type), channels, taps>::run; });
     const View& dst = views[WarpPlan::kDst];
+    const Unrolling& map = plan.unrolling;
     const bool unrolls = plan.map == WarpPlan::Unroll;
-    const int kTileColumns = gTune[4];
-    const int bandRows = ceilDiv(rows.count(), ceilDiv(rows.count(), gTune[3]));
-    Direction rowFactors[kMostTileRows];
-    TileRow columnFactors;
-    TileRow positions;
+    const int bandRows = ceilDiv(rows.count(), ceilDiv(rows.count(), kBandRows));
+    Factors<kBandRows> ofRows;
+    Factors<kTileColumns> ofColumns;
+    Patch patch;
     for (int top = rows.begin; top < rows.end; top += bandRows) {
         const int height = v_min(bandRows, rows.end - top);
-        for (int i = 0; unrolls && i < height; ++i)
-            rowFactors[i] = plan.unrolling.factor(top + i, true);
-        for (int left = 0; left < dst.cols; left += kTileColumns) {
-            const int width = v_min(kTileColumns, dst.cols - left);
-            for (int i = 0; unrolls && i < ceilDiv(width, kWords) * kWords; ++i) {
-                const Direction factor = plan.unrolling.factor(left + v_min(i, width - 1), false);
-                columnFactors.x[i] = factor.x;
-                columnFactors.y[i] = factor.y;
-            }
-            for (int i = 0; i < height; ++i) {
+        const int patchRows = ceilDiv(height, ceilDiv(height, gTune[3] == 64 ? Patch::kMostRows : gTune[3]));
+        if (unrolls) ofRows.compute(map, top, height, true);
+        for (int left = 0; left < dst.cols; left += kWords) {
+            const int inTile = left % kTileColumns;
+            if (unrolls && inTile == 0) ofColumns.compute(map, left, v_min(kTileColumns, dst.cols - left), false);
+            patch.columns = v_min(kWords, dst.cols - left);
+            for (int row = 0; row < height; row += patchRows) {
+                patch.rows = v_min(patchRows, height - row);
                 if (unrolls) {
-                    unrollRow(plan.unrolling, columnFactors, rowFactors[i], width, positions);
+                    unrollAxis(map, ofColumns.x + inTile, ofRows.x + row, map.center.x, map.centerFraction.x, patch.rows, patch.x);
+                    unrollAxis(map, ofColumns.y + inTile, ofRows.y + row, map.center.y, map.centerFraction.y, patch.rows, patch.y);
                 } else if (plan.map == WarpPlan::RollInFloats) {
-                    rollRow(plan.inFloats, left, top + i, width, positions);
+                    rollPatch(plan.inFloats, left, top + row, patch);
                 } else {
-                    rollRow(plan.inDoubles, left, top + i, width, positions);
+                    rollPatch(plan.inDoubles, left, top + row, patch);
                 }
-                sample(plan.sampling, views[WarpPlan::kSrc], positions.x, positions.y, width,
-                       dst.row(top + i) + left * plan.sampling.pixelBytes());
+                sample(plan.sampling, views[WarpPlan::kSrc], patch, dst.row(top + row) + left * plan.sampling.pixelBytes(), dst.step);
             }
         }
     }

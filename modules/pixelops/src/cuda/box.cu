@@ -1,21 +1,11 @@
-// The box filter. A block sums down the columns for a few output rows, into shared memory; sums
-// along those rows there; then divides and stores. A tall window is first summed down by a kernel
-// of its own, into scratch. In both directions, neighbouring windows share the part that they have
-// in common.
-#include "cuda/words.cuh"
-#include "math/box.hpp"
+// The box filter. A block sums down the columns for a few output rows, into shared memory; sums along
+// those rows there; then divides and stores. A tall window is first summed down by a kernel of its
+// own, into scratch.
+#include "cuda/box_sums.cuh"
 #include "runtime/gpu/resources.hpp"
 
 namespace cv::pixelops::detail {
 namespace {
-
-//! Samples that a lane loads or stores together.
-constexpr int kGroup = 4;
-constexpr int kBandRows = kBlockWarps;
-//! Adjacent windows along a row that one lane sums. Odd, so that lanes meet different banks.
-constexpr int kRun = 7;
-constexpr int kWideWindow = 3 * kRun;
-constexpr size_t kMostSharedBytes = 47 << 10;
 
 template <class Sum>
 struct alignas(16) Group {
@@ -31,104 +21,16 @@ struct alignas(16) Group {
     }
 };
 
-//! Given the part that `Count` consecutive windows share, adds what each has before and after it.
-//! Nothing is subtracted, so a NaN or a huge value stays in the windows that hold it.
-template <int Count, class Value, class Term>
-__device__ __forceinline__ void completeWindows(Value (&sums)[Count], const Value& shared,
-                                                int window, const Term& term) {
-    sums[Count - 1] = shared;
-#pragma unroll
-    for (int i = Count - 2; i >= 0; --i) sums[i] = sums[i + 1] + term(i);
-    Value after = term(window);
-#pragma unroll
-    for (int i = 1; i < Count; ++i) {
-        sums[i] = sums[i] + after;
-        if (i + 1 < Count) after = after + term(window + i);
-    }
-}
-
-//! sums[i] is the sum of term(i) to term(i + window - 1).
-template <int Count, class Value, class Term>
-__device__ __forceinline__ void sumWindows(Value (&sums)[Count], int window, const Term& term) {
-    if (window < Count) {
-#pragma unroll
-        for (Value& sum : sums) sum = {};
-#pragma unroll
-        for (int at = 0; at < 2 * Count - 2; ++at) {
-            const Value value = term(v_min(at, window + Count - 2));
-#pragma unroll
-            for (int i = 0; i < Count; ++i) {
-                if (i <= at && at < i + window) sums[i] = sums[i] + value;
-            }
-        }
-        return;
-    }
-    Value shared{};
-#pragma unroll 6
-    for (int at = Count - 1; at < window; ++at) shared = shared + term(at);
-    completeWindows(sums, shared, window, term);
-}
-
-//! Calls `body` with a function from a row of the source to a group of its samples, from `first`
-//! on. Each way of loading gets its own copy of `body`, so that its loads are in flight together.
-template <class T, class Sum, class Body>
-__device__ __forceinline__ void withGroupAt(const BoxPlan& plan, const View& src, int first,
-                                            const Body& body) {
-    const auto scaledUp = [&](T sample) {
-        if constexpr (std::is_floating_point_v<T>)
-            return static_cast<Sum>(sample) * static_cast<Sum>(plan.prescale);
-        return static_cast<Sum>(sample);
-    };
-    using Packed = WordsOf<T, kGroup>;
-    const uint8_t* const column = src.data + ptrdiff_t{first} * sizeof(T);
-    const bool isInside = first >= 0 && first + kGroup <= src.cols * plan.channels;
-    if (isInside && (misalignment(column, alignof(Packed)) | src.step % alignof(Packed)) == 0) {
-        return body([&](int row) {
-            const Packed words = *reinterpret_cast<const Packed*>(column + row * src.step);
-            Group<Sum> group;
-#pragma unroll
-            for (int i = 0; i < kGroup; ++i) group.at[i] = scaledUp(words.template element<T>(i));
-            return group;
-        });
-    }
-    int sources[kGroup];
+template <class T, class Sum>
+__device__ __forceinline__ Group<Sum> termsOf(const WordsOf<T, kGroup>& words, float prescale) {
+    Group<Sum> group;
 #pragma unroll
     for (int i = 0; i < kGroup; ++i) {
-        const int channel = isInside ? 0 : positiveModulo(first + i, plan.channels);
-        const int pixel = isInside ? 0
-                                   : borderIndex((first + i - channel) / plan.channels, plan.x.size,
-                                                 plan.x.border);
-        sources[i] = isInside            ? first + i
-                     : pixel == kNoPixel ? -1
-                                         : pixel * plan.channels + channel;
+        group.at[i] = static_cast<Sum>(words.template element<T>(i));
+        if constexpr (std::is_floating_point_v<T>) group.at[i] *= prescale;
     }
-    body([&](int row) {
-        Group<Sum> group;
-#pragma unroll
-        for (int i = 0; i < kGroup; ++i)
-            group.at[i] = sources[i] < 0 ? Sum() : scaledUp(src.row<T>(row)[sources[i]]);
-        return group;
-    });
+    return group;
 }
-
-//! The source rows that a band of `height` outputs reads, worked out once for its block.
-struct BandRows {
-    const int* sources;
-    int last;
-
-    __device__ BandRows(const BoxAxis& axis, int top, int height, int* table)
-        : sources(table), last(axis.window + height - 2) {
-        for (int tap = static_cast<int>(threadIdx.x); tap <= last; tap += kBlockThreads)
-            table[tap] = axis.source(top, tap);
-        __syncthreads();
-    }
-
-    template <class Load>
-    __device__ __forceinline__ auto term(int tap, const Load& load) const {
-        const int row = sources[v_min(tap, last)];
-        return row == kNoPixel ? decltype(load(0)){} : load(row);
-    }
-};
 
 extern __shared__ __align__(16) uint8_t sharedMemory[];
 
@@ -143,17 +45,18 @@ __global__ void __launch_bounds__(kBlockThreads)
     awaitEarlierKernels();
     if (first >= src.cols * plan.channels) return;
 
-    withGroupAt<T, Sum>(plan, src, first, [&, top = top](const auto& load) {
+    withGroupAt<T>(plan, src, rows, first, [&, top = top](const auto& load) {
+ const auto termAt = [&](int tap) { return termsOf<T, Sum>(load(tap), plan.prescale); };
         constexpr int kAhead = sizeof(Sum) == 4 ? 8 : 4;
         const auto out = [&](int y) -> Group<Sum>& {
             return sums.row<Group<Sum>>(top + y)[first / kGroup];
         };
         // Calls `use` for each term in turn, with several of them loaded ahead of its stores.
-        const auto forTerms = [&](int count, const auto& termAt, const auto& use) {
+        const auto forTerms = [&](int count, const auto& fetch, const auto& use) {
             for (int base = 0; base < count; base += kAhead) {
-                decltype(termAt(0)) terms[kAhead];
+                decltype(fetch(0)) terms[kAhead];
 #pragma unroll
-                for (int i = 0; i < kAhead; ++i) terms[i] = termAt(v_min(base + i, count - 1));
+                for (int i = 0; i < kAhead; ++i) terms[i] = fetch(v_min(base + i, count - 1));
 #pragma unroll
                 for (int i = 0; i < kAhead; ++i) {
                     if (base + i < count) use(base + i, terms[i]);
@@ -163,7 +66,7 @@ __global__ void __launch_bounds__(kBlockThreads)
         const int window = plan.y.window;
         Group<Sum> total{};
         forTerms(
-            window, [&](int i) { return rows.term(window - 1 - i, load); },
+            window, [&](int i) { return termAt(window - 1 - i); },
             [&](int i, const Group<Sum>& term) {
                 total = total + term;
                 if (window - 1 - i < (std::is_integral_v<T> ? 1 : height))
@@ -171,7 +74,7 @@ __global__ void __launch_bounds__(kBlockThreads)
             });
         if constexpr (std::is_integral_v<T>) {
             forTerms(
-                height - 1, [&](int i) { return rows.term(window + i, load) - rows.term(i, load); },
+                height - 1, [&](int i) { return termAt(window + i) - termAt(i); },
                 [&](int i, const Group<Sum>& change) { out(i + 1) = total = total + change; });
         } else {
             struct Parts {
@@ -181,7 +84,7 @@ __global__ void __launch_bounds__(kBlockThreads)
             forTerms(
                 height - 1,
                 [&](int i) {
-                    return Parts{out(i + 1), rows.term(window + i, load)};
+                    return Parts{out(i + 1), termAt(window + i)};
                 },
                 [&](int i, const Parts& parts) {
                     total = total + parts.entering;
@@ -189,55 +92,6 @@ __global__ void __launch_bounds__(kBlockThreads)
                 });
         }
     });
-}
-
-//! How a block's memory is laid out. All lengths count samples.
-struct Layout {
-    int span;          //!< Outputs in a row of a tile.
-    int lead;          //!< Before the first window, so that loads are aligned.
-    int pitch;         //!< Of a row of column sums.
-    int runs;          //!< Of kRun pixels in that row, for each channel.
-    uint8_t* spilled;  //!< The memory of all blocks, if the window is too wide for shared memory.
-
-    __host__ __device__ int rowSamples() const {
-        return pitch + ceilDiv(runs, kGroup) * kGroup + span + 4 * kRun + kGroup;
-    }
-};
-
-//! One warp sums along one row. A wide window is put together from the totals of runs.
-template <class Sum>
-__device__ __forceinline__ void sumAlong(const BoxPlan& plan, const Layout& layout, int count,
-                                         const Sum* in, Sum* totals, Sum* out) {
-    const int channels = plan.channels;
-    const int window = plan.x.window;
-    const auto startOf = [&](unsigned run) {
-        return (channels == 3 ? run / 3 : run >> (channels / 2)) * (kRun - 1) * channels + run;
-    };
-    const int wholeRuns = window >= kWideWindow ? window / kRun - 1 : 0;
-    if (wholeRuns > 0) {
-        for (int run = laneIndex(); run < layout.runs; run += kWarp) {
-            Sum total = 0;
-#pragma unroll
-            for (int i = 0; i < kRun; ++i) total += in[startOf(run) + i * channels];
-            totals[run] = total;
-        }
-        __syncwarp();
-    }
-    for (int run = laneIndex(); static_cast<int>(startOf(run)) < count; run += kWarp) {
-        const auto term = [&](int i) { return in[startOf(run) + i * channels]; };
-        Sum sums[kRun];
-        if (wholeRuns > 0) {
-            Sum shared = term(kRun - 1);
-            for (int i = 1; i <= wholeRuns; ++i) shared += totals[run + i * channels];
-            for (int i = (wholeRuns + 1) * kRun; i < window; ++i) shared += term(i);
-            completeWindows(sums, shared, window, term);
-        } else {
-            sumWindows(sums, window, term);
-        }
-#pragma unroll
-        for (int i = 0; i < kRun; ++i) out[startOf(run) + i * channels] = sums[i];
-    }
-    __syncwarp();
 }
 
 //! One warp divides and stores one row, whose first sample is `first`.
@@ -316,11 +170,9 @@ __global__ void __launch_bounds__(kBlockThreads)
     const int needed = layout.lead + count + (plan.x.window - 1) * plan.channels;
     for (int at = static_cast<int>(threadIdx.x) * kGroup; at < needed;
          at += kBlockThreads * kGroup) {
-        withGroupAt<T, Sum>(
-            summed, src, first + plan.x.first * plan.channels - layout.lead + at,
-            [&](const auto& load) {
-                Group<Sum> sums[kBandRows];
-                sumWindows(sums, summed.y.window, [&](int tap) { return rows.term(tap, load); });
+        withGroupAt<T>(summed, src, rows, first + plan.x.first * plan.channels - layout.lead + at, [&](const auto& load) {
+Group<Sum> sums[kBandRows];
+                sumWindows(sums, summed.y.window, [&](int tap) { return termsOf<T, Sum>(load(tap), summed.prescale); });
 #pragma unroll
                 for (int i = 0; i < kBandRows; ++i)
                     *reinterpret_cast<Group<Sum>*>(memory + i * layout.rowSamples() + at) = sums[i];
@@ -329,44 +181,13 @@ __global__ void __launch_bounds__(kBlockThreads)
     __syncthreads();
     if (warpIndex() >= height) return;
 
-    Sum* const columns = memory + warpIndex() * layout.rowSamples();
-    Sum* const totals = columns + layout.pitch;
-    Sum* const sums = totals + ceilDiv(layout.runs, kGroup) * kGroup;
-    sumAlong(plan, layout, count, columns + layout.lead, totals, sums);
-    const int y = top + warpIndex();
+    const Sum* const sums = sumAlong(plan, layout, count, memory + warpIndex() * layout.rowSamples());
+const int y = top + warpIndex();
     if (std::is_same_v<Sum, double> || (std::is_same_v<Sum, int> && plan.dividesInDoubles)) {
         divideRowIn<double>(plan, sums, first, count, y, dst.cols, dst.row(y));
     } else if constexpr (!std::is_same_v<Sum, double>) {
         divideRowIn<float>(plan, sums, first, count, y, dst.cols, dst.row(y));
     }
-}
-
-template <class Sum>
-size_t tileBytes(const Layout& layout) {
-    return sizeof(Sum) * kBandRows * layout.rowSamples();
-}
-
-Layout layoutWith(const BoxPlan& plan, int span) {
-    const int lead = positiveModulo(plan.x.first * plan.channels, kGroup);
-    const int windows = span + (plan.x.window - 1) * plan.channels;
-    const int runs =
-        plan.x.window < kWideWindow ? 0 : ceilDiv(windows, kRun * plan.channels) * plan.channels;
-    return {span, lead, ceilDiv(lead + windows + 4 * kRun, kGroup) * kGroup, runs, nullptr};
-}
-
-//! Spans are whole turns of a warp along the row, and several windows long if that fits.
-template <class Sum>
-Layout layoutFor(const BoxPlan& plan) {
-    const int halo = (plan.x.window - 1) * plan.channels;
-    const auto ofTurns = [&](int turns) {
-        return layoutWith(plan,
-                          turns * kWarp / plan.channels * plan.channels * kRun / kGroup * kGroup);
-    };
-    const int wanted = std::max(gTune[5], ceilDiv(4 * halo, kWarp * kRun));
-    for (int turns = wanted; turns > wanted / 16; --turns) {
-        if (tileBytes<Sum>(ofTurns(turns)) <= kMostSharedBytes) return ofTurns(turns);
-    }
-    return ofTurns(wanted);
 }
 
 template <class T, class Sum>
@@ -417,7 +238,8 @@ void launchBox(const BoxPlan& plan, const View& src, const View& dst, Rows rows,
 
 template <>
 void cudaKernel(const BoxPlan& plan, const View* views, Rows rows, CudaStream stream) {
-    withBoxTypes(plan, [&](auto sample, auto sum) {
+    if (plan.isMeanOfFewBytes()) return launchByteMeans(plan, views[BoxPlan::kSrc], views[BoxPlan::kDst], rows, stream);
+ withBoxTypes(plan, [&](auto sample, auto sum) {
         launchBox<decltype(sample), decltype(sum)>(plan, views[BoxPlan::kSrc], views[BoxPlan::kDst],
                                                    rows, stream);
     });

@@ -1,76 +1,70 @@
-// Envelope detection in floats. A block takes a stretch of one line into shared memory, and a
-// thread detects a few outputs from it; every lane reads the same tap at the same time.
+// Envelope detection in floats. A block takes a stretch of four lines into shared memory, side by side,
+// and a thread detects one output of each; every lane reads the same tap at the same time.
 #include "cuda/words.cuh"
 #include "math/detect.hpp"
+#include "math/pack.hpp"
 
 namespace cv::pixelops::detail {
 namespace {
 
-constexpr int kOutputs = 2;
-constexpr int kMostStaged = 11 << 10;
+constexpr int kLines = 4;
+constexpr int kMostStaged = 2700;
 
-//! Skips a word in every 32, so that lanes a power of two apart meet different banks.
-__host__ __device__ constexpr int skewed(int index) {
-    return index + (index >> 5);
-}
+using Samples = Pack<float, kLines>;
+
+//! Skips a place in every eight, so that lanes a power of two apart meet different banks.
+__host__ __device__ constexpr int skewed(int index) { return index + (index >> 3); }
 
 //! Without room to stage its stretch, a block reads it where it is.
-template <class T, bool Staged, bool Skewed>
-__global__ void __launch_bounds__(kBlockThreads)
-    detect(Tiles tiles, DetectPlan plan, View src, View dst) {
-    extern __shared__ float staged[];
-    const auto [y, span] = tiles.at(blockIdx.x);
-    const int first = span * kBlockThreads * kOutputs;
-    const auto outputAt = [&](int i) {
-        return first + i * kBlockThreads + static_cast<int>(threadIdx.x);
-    };
-    const int last = v_min(first + kBlockThreads * kOutputs, dst.cols) - 1;
+template <class T, bool Staged>
+__global__ void __launch_bounds__(kBlockThreads) detect(Tiles tiles, int spanOutputs, DetectPlan plan, View src, View dst) {
+    extern __shared__ float4 staged[];
+    const auto [top, span] = tiles.at(blockIdx.x);
+    const int first = span * spanOutputs;
+    const int last = v_min(first + spanOutputs, dst.cols) - 1;
     const int begin = plan.windowStart(first, 0, src.cols);
     const int end = plan.windowStart(last, plan.averaging - 1, src.cols) + plan.tapCount;
-    const T* const line = src.row<T>(y);
     const int channels = plan.detector == Detector::Quadrature ? 2 : 1;
-    const auto load = [&](int j) {
-        const T* const sample = line + clamped(j, 0, src.cols - 1) * channels;
-        const float value =
-            plan.prepared(static_cast<float>(sample[0]), static_cast<float>(sample[channels - 1]));
-        return j >= 0 && j < src.cols ? value : 0;
+    const T* lines[kLines];
+    for (int i = 0; i < kLines; ++i) lines[i] = src.row<T>(v_min(top + i, tiles.rows.end - 1));
+    const auto load = [&](int j, int channel) {
+        return Samples::of([&](int i) { return static_cast<float>(lines[i][clamped(j, 0, src.cols - 1) * channels + channel]); });
     };
-    const auto slot = [](int index) { return Skewed ? skewed(index) : index; };
+    const auto sampleAt = [&](int j) {
+        const Samples samples = channels == 2 ? magnitude(load(j, 0), load(j, 1)) : plan.prepared(load(j, 0));
+        return j >= 0 && j < src.cols ? samples : splat<Samples>(0);
+    };
     awaitEarlierKernels();
     if constexpr (Staged) {
-        constexpr int kAhead = 9;
-        for (int base = static_cast<int>(threadIdx.x); base < end - begin;
-             base += kAhead * kBlockThreads) {
-            float values[kAhead];
-#pragma unroll
-            for (int i = 0; i < kAhead; ++i)
-                values[i] = load(v_min(begin + base + i * kBlockThreads, end));
-#pragma unroll
-            for (int i = 0; i < kAhead; ++i) {
-                if (base + i * kBlockThreads < end - begin)
-                    staged[slot(base + i * kBlockThreads)] = values[i];
-            }
+        for (int j = v_max(begin, 0) + static_cast<int>(threadIdx.x) / kLines * 16; j < v_min(end, src.cols); j += kBlockThreads / kLines * 16) {
+            prefetch(src.row<T>(v_min(top + laneIndex() % kLines, tiles.rows.end - 1)) + j * channels);
+        }
+#pragma unroll 3
+        for (int at = static_cast<int>(threadIdx.x); at < end - begin; at += kBlockThreads) {
+            const Samples samples = sampleAt(begin + at);
+            staged[skewed(at)] = {samples.at[0], samples.at[1], samples.at[2], samples.at[3]};
         }
         __syncthreads();
     }
 
-    float totals[kOutputs] = {};
-    int starts[kOutputs] = {};
-    const auto sample = [&](int i, int k) {
-        return Staged ? staged[slot(starts[i] - begin + k)] : load(starts[i] + k);
+    const int output = first + static_cast<int>(threadIdx.x);
+    if (output > last) return;
+    Samples totals[] = {splat<Samples>(0)};
+    int start = 0;
+    const auto sample = [&](int /*detection*/, int k) {
+        if constexpr (!Staged) return sampleAt(start + k);
+        const float4 samples = staged[skewed(start - begin + k)];
+        return Samples{samples.x, samples.y, samples.z, samples.w};
     };
     for (int detection = 0; detection < plan.averaging; ++detection) {
-#pragma unroll
-        for (int i = 0; i < kOutputs; ++i)
-            starts[i] = plan.windowStart(v_min(outputAt(i), last), detection, src.cols);
+        start = plan.windowStart(output, detection, src.cols);
         plan.detect(totals, sample);
     }
+    if (plan.passesThrough(start, src.cols)) totals[0] = sample(0, plan.tapCount / 2);
+    const float factor = plan.factorAt(output);
 #pragma unroll
-    for (int i = 0; i < kOutputs; ++i) {
-        if (outputAt(i) > last) break;
-        const float total =
-            plan.passesThrough(starts[i], src.cols) ? sample(i, plan.tapCount / 2) : totals[i];
-        dst.row<float>(y)[outputAt(i)] = total * plan.factorAt(outputAt(i));
+    for (int i = 0; i < kLines; ++i) {
+        if (top + i < tiles.rows.end) dst.row<float>(top + i)[output] = totals[0].at[i] * factor;
     }
 }
 
@@ -100,23 +94,15 @@ template <>
 void cudaKernel(const DetectPlan& plan, const View* views, Rows rows, CudaStream stream) {
     const View& src = views[DetectPlan::kSrc];
     const View& dst = views[DetectPlan::kDst];
-    const Tiles tiles(rows, 1, dst.cols, kBlockThreads * kOutputs);
-    const int64_t spacing = plan.step * plan.averaging;
-    const int64_t stretch =
-        (spacing * std::min(dst.cols, kBlockThreads * kOutputs) >> DetectPlan::kStepBits) +
-        plan.tapCount + 2;
-    const int wholeSpacing = static_cast<int>(
-        (spacing + (int64_t{1} << (DetectPlan::kStepBits - 1))) >> DetectPlan::kStepBits);
+    const double spacing = std::ldexp(static_cast<double>(plan.step) * plan.averaging, -DetectPlan::kStepBits);
+    const int fitting = static_cast<int>((kMostStaged - plan.tapCount - 2) / spacing);
+    const bool stages = fitting >= 4;
+    const int outputs = stages ? std::min(fitting, kBlockThreads) : kBlockThreads;
+    const Tiles tiles(rows, kLines, dst.cols, outputs);
+    const size_t sharedBytes = stages ? sizeof(float4) * skewed(static_cast<int>(outputs * spacing) + plan.tapCount + 2) : 0;
     withType<int16_t, int, float>(plan.depth, [&](auto sample) {
         using T = decltype(sample);
-        if (stretch > kMostStaged)
-            return launchBlocks<detect<T, false, false>>({tiles.count(), kBlockThreads}, stream,
-                                                         tiles, plan, src, dst);
-        withFlag(wholeSpacing % gTune[17] == 0, [&](auto skews) {
-            const Grid grid{tiles.count(), kBlockThreads,
-                            sizeof(float) * skewed(static_cast<int>(stretch))};
-            launchBlocks<detect<T, true, skews>>(grid, stream, tiles, plan, src, dst);
-        });
+        withFlag(stages, [&](auto flag) { launchBlocks<detect<T, flag>>({tiles.count(), kBlockThreads, sharedBytes}, stream, tiles, outputs, plan, src, dst); });
     });
 }
 

@@ -22,9 +22,8 @@ __device__ __forceinline__ Sum sumEach(Sum (&sums)[Group]) {
     return sums[0];
 }
 
-template <class T, class Sum, int kGroup, int kUnroll, int kLeast>
-__global__ void __launch_bounds__(kBlockThreads, kLeast)
-    envelope(Tiles tiles, EnvelopePlan plan, View src, View dst) {
+template <class T, class Sum, int kGroup, int kUnroll>
+__global__ void __launch_bounds__(kBlockThreads) envelope(Tiles tiles, int rowsAhead, EnvelopePlan plan, View src, View dst) {
     const auto [y, span] = tiles.ofWarp();
     const int* const limits = plan.compress ? sharedLimits(plan.curve) : nullptr;
     awaitEarlierKernels();
@@ -36,7 +35,10 @@ __global__ void __launch_bounds__(kBlockThreads, kLeast)
     const int j = v_min(output, dst.cols - 1) * plan.step;
     const int length = 2 * plan.halfLength;
 
-    // A window that leaves the line is moved inside it, and its sum is not used.
+    // Registers allow few warps at a time, too few to keep the memory busy while they divide.
+ if (y + rowsAhead < tiles.rows.end) prefetch(src.row<T>(y + rowsAhead) + j);
+
+ // A window that leaves the line is moved inside it, and its sum is not used.
     const int ownStart = v_max(v_min(j - plan.halfLength, src.cols - length), 0);
     const T* windows[kGroup];
     Sum sums[kGroup] = {};
@@ -76,9 +78,9 @@ __global__ void __launch_bounds__(kBlockThreads, kLeast)
 template <class T, class Sum>
 void launchEnvelope(const EnvelopePlan& plan, const View* views, Rows rows, CudaStream stream) {
     const View& dst = views[EnvelopePlan::kDst];
-    withConstant<1, 6, 8, 10>(gTune[10], [&](auto shape) {
-        launchWarps<envelope<T, Sum, 8, 4, shape>>(Tiles(rows, 1, dst.cols, kWarp), stream, plan,
-                                                   views[EnvelopePlan::kSrc], dst);
+    const Tiles tiles(rows, 1, dst.cols, kWarp);
+    withConstant<44, 84>(gTune[20], [&](auto shape) {
+    launchWarps<envelope<T, Sum, shape / 10, shape % 10>>(tiles, stream, static_cast<int>(ceilDiv<unsigned>(gTune[10], tiles.spans)), plan, views[EnvelopePlan::kSrc], dst);
     });
 }
 

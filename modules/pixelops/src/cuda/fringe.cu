@@ -29,7 +29,7 @@ struct Planes {
 //! See math/fringe.hpp.
 struct Pixels {
     using Real = Pack<float, kPixels>;
-    static constexpr int kFramesTogether = 3;
+    static constexpr int kFramesTogether = 4;
 
     const Planes& planes;
     const float* errors;
@@ -110,6 +110,10 @@ __global__ void __launch_bounds__(kBlockThreads)
     awaitEarlierKernels();
     if (y >= tiles.rows.end) return;
     const Pixels pixels{planes, errors, span * kWarp * kPixels, y};
+    // Each period's frames are loaded only when its turn comes.
+    if (!StopsAtWrapped && plan.from == FringePlan::Frames) {
+ for (int view = 4; view < plan.unwrapping.periods * plan.decoding.steps; ++view) prefetch(planes.row(view, y) + v_min(pixels.own(), planes.cols - 1) * sizeof(T));
+ }
     if constexpr (StopsAtWrapped) {
         plan.findWrapped<T>(pixels);
     } else {
@@ -147,6 +151,7 @@ __global__ void __launch_bounds__(kBlockThreads)
 }
 
 constexpr int kCountingThreads = 1024;
+constexpr int kCountedTogether = 9;
 
 __global__ void __launch_bounds__(kCountingThreads)
     countPhases(int firstPart, HistogramPlan plan, View src, View dst) {
@@ -158,9 +163,16 @@ __global__ void __launch_bounds__(kCountingThreads)
     __syncthreads();
     awaitEarlierKernels();
     for (int x = thread; x < src.cols; x += kCountingThreads) {
-#pragma unroll 8
-        for (int y = rows.begin; y < rows.end; ++y)
-            atomicAdd(counts + static_cast<int>(plan.binOf(__ldg(src.row<float>(y) + x))), 1);
+for (int top = rows.begin; top < rows.end; top += kCountedTogether) {
+ float phases[kCountedTogether];
+ #pragma unroll
+ for (int i = 0; i < kCountedTogether; ++i) phases[i] = top + i < rows.end ? src.row<float>(top + i)[x] : -1;
+ #pragma unroll
+ for (const float phase : phases) {
+ const int bin = static_cast<int>(plan.binOf(phase));
+ if (bin < plan.bins) atomicAdd(counts + bin, 1);
+ }
+ }
     }
     __syncthreads();
     if (thread < plan.bins) dst.row<int>(part)[thread] = counts[thread];

@@ -1,7 +1,6 @@
 // The 3x3 mean of bytes. A lane takes 16 bytes of each of a few rows, whatever the number of
-// channels, and adds them two to a word: even bytes in one, odd bytes in another. It knows no side
-// borders: the few pixels that meet one are computed a sample to a lane, and written over the
-// others.
+// channels, and adds them two to a word: even bytes in one, odd bytes in another. A side border that
+// falls inside a lane is ignored, and the pixels that meet it are computed again, a sample to a lane.
 #include "cuda/words.cuh"
 #include "math/box.hpp"
 
@@ -65,8 +64,9 @@ struct Job {
     Mean3x3Plan plan;
     Outside columns;
     Outside rows;
-    View src;
-    View dst;
+ View src;
+ View dst;
+ bool redoesSide[2];
 };
 
 template <int Channels>
@@ -93,44 +93,41 @@ __global__ void __launch_bounds__(kBlockThreads, kLeast) mean3x3(Tiles tiles, Jo
     const int rowBytes = plan.x.size * Channels;
     const int height = v_min(kBandRows, tiles.rows.end - top);
 
+    const auto sourceRow = [&, top = top](int i) { return job.rows(plan.y.first + top + v_min(i, height + 1)); };
+    const int anyRow = clamped(plan.y.first + top + 1, 0, plan.y.size - 1);
     const uint8_t* rows[kInputRows];
-    bool isZero[kInputRows];
 #pragma unroll
-    for (int i = 0; i < kInputRows; ++i) {
-        const int row = job.rows(plan.y.first + top + v_min(i, height + 1));
-        isZero[i] = row == kNoPixel;
-        rows[i] =
-            job.src.row(isZero[i] ? clamped(plan.y.first + top + 1, 0, plan.y.size - 1) : row);
-    }
+    for (int i = 0; i < kInputRows; ++i) rows[i] = job.src.row(sourceRow(i) == kNoPixel ? anyRow : sourceRow(i));
+
+    // Lanes get the words to their sides from their neighbours. The pixels to the sides of the whole
+    // span are fetched by the first lanes, one each.
+    const int spanStart = center - laneIndex() * 16;
+    const int spanEnd = v_min(spanStart + kWarp * 16, rowBytes);
+    const int besideRow = sourceRow(laneIndex() / 2);
+    const int besideStart = (laneIndex() % 2 == 0 ? spanStart - Channels : spanEnd) + 2 * Channels;
     awaitEarlierKernels();
     if (height <= 0) return;
-
-    // Lanes get the words to their sides from their neighbours, except the first and the last.
-    Words<4> own[kInputRows];
-    uint32_t beyond[kInputRows] = {};
-    if (laneIndex() == 0 || laneIndex() == kWarp - 1) {
-        const int first = laneIndex() == 0 ? center - Channels : center + 16;
+    uint8_t besideBytes[Channels] = {};
 #pragma unroll
-        for (int i = 0; i < kInputRows * Channels; ++i) {
-            const int at = first + i % Channels;
-            if (at >= 0 && at < rowBytes)
-                beyond[i / Channels] |= uint32_t{rows[i / Channels][at]} << (8 * (i % Channels));
+    for (int c = 0; c < Channels; ++c) {
+        const int column = job.columns((besideStart + c) / Channels - 2);
+        if (laneIndex() < 2 * kInputRows && column != kNoPixel && besideRow != kNoPixel) {
+            besideBytes[c] = job.src.row(besideRow)[column * Channels + (besideStart + c) % Channels];
         }
     }
+    Words<4> own[kInputRows];
     loadRows(own, rows, center, rowBytes);
+    const uint32_t beside = wordsOf<uint8_t, Channels>([&](int c) { return besideBytes[c]; })[0] << (laneIndex() % 2 == 0 ? 32 - 8 * Channels : 0);
 
     RowSums sums[kInputRows];
 #pragma unroll
     for (int i = 0; i < kInputRows; ++i) {
-        const uint32_t left = __shfl_up_sync(~0U, own[i][3], 1);
+        const uint32_t first = __shfl_sync(~0U, beside, 2 * i);
+ const uint32_t left = __shfl_up_sync(~0U, own[i][3], 1);
         const uint32_t right = __shfl_down_sync(~0U, own[i][0], 1);
-        const Words<6> window{laneIndex() == 0 ? beyond[i] << (32 - 8 * Channels) : left,
-                              own[i][0],
-                              own[i][1],
-                              own[i][2],
-                              own[i][3],
-                              laneIndex() == kWarp - 1 ? beyond[i] : right};
-        sums[i] = isZero[i] ? RowSums{} : sumAcross<Channels>(window);
+        const uint32_t last = __shfl_sync(~0U, beside, 2 * i + 1);
+        const Words<6> window{laneIndex() == 0 ? first : left, own[i][0], own[i][1], own[i][2], own[i][3], center + 16 >= spanEnd ? last : right};
+        sums[i] = sourceRow(i) == kNoPixel ? RowSums{} : sumAcross<Channels>(window);
         if (i < 2 || i - 2 >= height) continue;
         const int counted = plan.y.counted(top + i - 2);
         const SmallMean mean = counted == 3   ? SmallMean::of(9)
@@ -145,6 +142,7 @@ __global__ void __launch_bounds__(kBlockThreads, kLeast) mean3x3(Tiles tiles, Jo
     const int channel = laneIndex() % 4;
 #pragma unroll 1
     for (int side = 0; side < 2; ++side) {
+ if (!(side == 0 ? job.redoesSide[0] : job.redoesSide[1])) continue;
         const int x = laneIndex() / 4 % 2 + (side == 0 ? 0 : job.dst.cols - 2);
         const int at = x * Channels + channel;
         const bool meetsBorder =
@@ -160,10 +158,12 @@ __global__ void __launch_bounds__(kBlockThreads, kLeast) mean3x3(Tiles tiles, Jo
 
 template <>
 void cudaKernel(const Mean3x3Plan& plan, const View* views, Rows rows, CudaStream stream) {
-    const Job job{plan, Outside(plan.x), Outside(plan.y), views[BoxPlan::kSrc],
-                  views[BoxPlan::kDst]};
+    const bool excludes = plan.x.border == Border::Exclude;
+    const bool endsWithLane = (plan.x.size - plan.x.first - 1) * plan.channels % 16 == 0 && plan.x.first + views[BoxPlan::kDst].cols < plan.x.size;
+const Job job{plan, Outside(plan.x), Outside(plan.y), views[BoxPlan::kSrc], views[BoxPlan::kDst],
+                  {excludes || plan.x.first < -1, excludes || !endsWithLane}};
     withConstant<1, 2, 3, 4>(plan.channels, [&](auto channels) {
-        withConstant<201, 212, 401, 409>(gTune[6], [&](auto v) {
+        withConstant<201, 301, 401, 408>(gTune[6], [&](auto v) {
             launchWarps<mean3x3<decltype(channels)::value, v / 100, v % 100>>(
                 Tiles(rows, v / 100, job.dst.cols * plan.channels, kWarp * 16), stream, job);
         });

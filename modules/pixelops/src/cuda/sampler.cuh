@@ -17,6 +17,23 @@ struct alignas(Channels == 3               ? sizeof(T)
     T channels[Channels];
 };
 
+//! Sixteen aligned bytes to shared memory; from Ampere on, without passing through registers.
+__device__ __forceinline__ void queueCopy(uint8_t* to, const uint8_t* from) {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(static_cast<unsigned>(__cvta_generic_to_shared(to))), "l"(from) : "memory");
+#else
+    *reinterpret_cast<uint4*>(to) = *reinterpret_cast<const uint4*>(from);
+#endif
+}
+
+//! For the whole block.
+__device__ __forceinline__ void awaitCopies() {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
+    __syncthreads();
+}
+
 template <class T, int Channels, int Taps>
 class Sampler {
     using Real = RealFor<T>;
@@ -46,28 +63,68 @@ public:
                fromLow(position.y, low_.y) <= unsigned(span_.y);
     }
 
+    //! Relative to the interior, and moved into it. Only if hasInterior().
+    __device__ Position inward(Position position) const {
+        return {__vimin_s32_relu(position.x - low_.x, span_.x), __vimin_s32_relu(position.y - low_.y, span_.y)};
+    }
+
     //! Safe at any position if hasInterior(), and right if it isInterior().
     __device__ __forceinline__ Result interior(Position position) const {
-        const unsigned x = v_min<unsigned>(fromLow(position.x, low_.x), span_.x);
-        const unsigned y = v_min<unsigned>(fromLow(position.y, low_.y), span_.y);
-        const auto step = static_cast<unsigned>(image_.step);
-        const uint8_t* const first =
-            corner_ + size_t{y >> kSubpixelBits} * step + size_t{x >> kSubpixelBits} * kPixelBytes;
-        return interpolate({static_cast<int>(x), static_cast<int>(y)},
-                           [&](int row) { return loadRow(first + size_t{step} * row); });
+        return sampleFrom(corner_, size_t{static_cast<unsigned>(image_.step)}, inward(position));
     }
+
+    //! A copy in shared memory of the taps of some inward() positions.
+    struct Patch {
+        int corner;  //!< Where the first tap of position (0, 0) would be.
+        int pitch;   //!< 0 if there is no copy.
+    };
+
+    //! The block copies the taps of the positions within `bounds`, if they fit `capacity` bytes. Rows
+    //! keep their alignment, so the copy is in whole 16-byte pieces.
+    template <int Threads>
+    __device__ __forceinline__ Patch stage(const Bounds& bounds, uint8_t* memory, int capacity) const {
+        const Position first{bounds.low.x >> kSubpixelBits, bounds.low.y >> kSubpixelBits};
+        const int rows = (bounds.high.y >> kSubpixelBits) - first.y + Taps;
+        const int pieces = ceilDiv(((bounds.high.x >> kSubpixelBits) - first.x + Taps) * kPixelBytes + 15, 16);
+        const int drift = static_cast<int>(image_.step) % 16;
+        const int pitch = 16 * ((pieces + (drift != 0 ? 1 : 0)) | 1) + drift;
+        const int left = (first.x + firstTap<Taps>(low_.x)) * kPixelBytes;
+        if (left < 15 || left + 16 * pieces > image_.cols * kPixelBytes || int64_t{rows} * pitch + 32 > capacity) return {0, 0};
+
+        const uint8_t* const source = corner_ + first.y * image_.step + first.x * kPixelBytes;
+        const int start = misalignment(source, 16);
+        constexpr int kAcross = 8;
+        for (int row = static_cast<int>(threadIdx.x) / kAcross; row < rows; row += Threads / kAcross) {
+            const int skipped = (start + row * drift) % 16;
+            const uint8_t* const from = source + row * image_.step - skipped;
+            uint8_t* const to = memory + start + row * pitch - skipped;
+            for (int piece = laneIndex() % kAcross; piece < pieces; piece += kAcross) queueCopy(to + 16 * piece, from + 16 * piece);
+        }
+        awaitCopies();
+        return {start - first.y * pitch - first.x * kPixelBytes, pitch};
+    }
+
+    __device__ __forceinline__ Result interior(Position position, const uint8_t* memory, Patch patch) const {
+        return sampleFrom(memory + patch.corner, patch.pitch, inward(position));
+    }
+
+    __device__ __forceinline__ Result fill() const { Result result;
+#pragma unroll
+ for (int c = 0; c < Channels; ++c) result.channels[c] = reinterpret_cast<const T*>(sampling_.fill)[c];
+ return result; }
+
+    __device__ bool isFilled(Position position) const { return !sampling_.keepsOutliers && !sampling_.bounds.contain(position.x, position.y); }
 
     //! `kept` is the output's earlier value, if the sampling keeps outliers.
     __device__ __forceinline__ Result anywhere(Position position, const T* kept) const {
-        const auto fill = [&](int c) { return reinterpret_cast<const T*>(sampling_.fill)[c]; };
-        if (!sampling_.bounds.contain(position.x, position.y)) {
-            Result result;
+        const Result outside = fill();
+ if (!sampling_.bounds.contain(position.x, position.y)) {
+ Result result = outside;
 #pragma unroll
-            for (int c = 0; c < Channels; ++c)
-                result.channels[c] = sampling_.keepsOutliers ? kept[c] : fill(c);
-            return result;
-        }
-        int columns[Taps];
+ for (int c = 0; c < Channels && sampling_.keepsOutliers; ++c) result.channels[c] = kept[c];
+ return result;
+ }
+int columns[Taps];
 #pragma unroll
         for (int i = 0; i < Taps; ++i)
             columns[i] = sampling_.across.source(firstTap<Taps>(position.x) + i, image_.cols);
@@ -80,7 +137,7 @@ public:
                              const int column = columns[i / Channels];
                              const T sample = image_.row<T>(
                                  v_max(row, 0))[v_max(column, 0) * Channels + i % Channels];
-                             return row == kNoPixel || column == kNoPixel ? fill(i % Channels)
+                             return row == kNoPixel || column == kNoPixel ? outside.channels[i % Channels]
                                                                           : sample;
                          });
                      });
@@ -91,10 +148,17 @@ private:
         return static_cast<unsigned>(coordinate) - low;
     }
 
+    template <class Step>
+    static __device__ __forceinline__ Result sampleFrom(const uint8_t* corner, Step step, Position inward) {
+        const auto whole = [](unsigned coordinate) { return static_cast<Step>(coordinate >> kSubpixelBits); };
+        const uint8_t* const first = corner + whole(inward.y) * step + whole(inward.x) * kPixelBytes;
+        return interpolate(inward, [&](int row) { return loadRow(first + step * row); });
+    }
+
     static __device__ __forceinline__ Row loadRow(const uint8_t* bytes) {
         if constexpr (sizeof(T) >= 4 || kRowBytes == sizeof(T)) {
             return wordsOf<T, Taps * Channels>(
-                [&](int i) { return __ldg(reinterpret_cast<const T*>(bytes) + i); });
+                [&](int i) { return reinterpret_cast<const T*>(bytes)[i]; });
         } else {
             constexpr int kCount = sizeof(Row) / 4;
             const int skipped = misalignment(bytes, 4);
@@ -102,7 +166,7 @@ private:
             uint32_t raw[kCount + 1];
 #pragma unroll
             for (int i = 0; i <= kCount; ++i)
-                raw[i] = i < kCount || 4 * i < kRowBytes + skipped ? __ldg(words + i) : 0;
+                raw[i] = i < kCount || 4 * i < kRowBytes + skipped ? words[i] : 0;
             return shifted(raw, skipped);
         }
     }

@@ -69,13 +69,9 @@ struct DetectPlan {
         return keepsEnds && (start < 0 || start + tapCount > cols);
     }
 
-    //! What the filter is given, from the channels of a sample.
+    //! What the filter is given of a real sample.
     template <class Real>
-    PIXELOPS_INLINE Real prepared(const Real& first, const Real& second) const {
-        return detector == Detector::Analytic    ? first
-               : detector == Detector::Rectified ? v_abs(first)
-                                                 : magnitude(first, second);
-    }
+    PIXELOPS_INLINE Real prepared(const Real& sample) const { return detector == Detector::Rectified ? v_abs(sample) : sample; }
 
     //! Adds `Count` detections to `totals`. `sample(i, k)` is sample k of the window of detection
     //! i. Several go together so that their chains of additions overlap.

@@ -43,11 +43,14 @@ struct Decoding {
     //! The ratio's raw phase is straight within each sector; this polynomial is atan(x / sqrt 3).
     template <class Real>
     PIXELOPS_INLINE Real turnsByRatio(const Real& i1, const Real& i2, const Real& i3) const {
-        const Ranking<Real> ranking = rank(i1, i2, i3);
-        const Real x = scaled(ranking.progress / (ranking.high - ranking.low), 2, -1);
-        const Real bend = polynomial(x * x, 0.09188798206, -0.01020628679, 0.00202112401,
+        const Real low = v_min(v_min(i1, i2), i3);
+ const Real high = v_max(v_max(i1, i2), i3);
+ const Real fromMiddle = scaledPhase(i1, i2, i3, low, high) / (high - low) - splat<Real>(0.5);
+ const Real sector = nearestWhole(fromMiddle);
+ const Real x = (fromMiddle - sector) * splat<Real>(2);
+const Real bend = polynomial(x * x, 0.09188798206, -0.01020628679, 0.00202112401,
                                      -0.0004341663741, 0.00006469526762);
-        return scaled(mulAdd(x, bend, scaled(ranking.sector, 1. / 6, -1. / 12)), ratioSign,
+        return scaled(mulAdd(x, bend, scaled(sector, 1. / 6, 1. / 12)), ratioSign,
                       ratioOffset);
     }
 
@@ -55,7 +58,7 @@ struct Decoding {
     template <class T, class Pixels, class Real = typename Pixels::Real>
     PIXELOPS_INLINE Fringe<Real> decode(const Pixels& pixels, int first) const {
         // Sums are of differences from the first frame, so that a bright pixel loses no precision.
-        const auto head = pixels.template frames<T, 3>(first, 3);
+        const auto head = pixels.template frames<T, 4>(first, steps);
         const Real base = head(0);
         Real highest = base;
         Real total = splat<Real>(0);
@@ -67,19 +70,18 @@ struct Decoding {
             x = mulAdd(value - base, splat<Real>(cosines[k]), x);
             y = mulAdd(value - base, splat<Real>(sines[k]), y);
         };
-        for (int k = steps; k > 3; k -= Pixels::kFramesTogether) {
-            const int from = v_max(k - Pixels::kFramesTogether, 3);
-            const auto more =
-                pixels.template frames<T, Pixels::kFramesTogether>(first + from, k - from);
+        add(1, head(1));
+        add(2, head(2));
+        if (steps > 3) add(3, head(3));
+        for (int k = 4; k < steps; k += Pixels::kFramesTogether) {
+            const auto more = pixels.template frames<T, Pixels::kFramesTogether>(first + k, steps - k);
             PIXELOPS_UNROLL
-            for (int i = Pixels::kFramesTogether - 1; i >= 0; --i) {
-                if (from + i < k) add(from + i, more(i));
+            for (int i = 0; i < Pixels::kFramesTogether; ++i) {
+                if (k + i < steps) add(k + i, more(i));
             }
         }
-        add(2, head(2));
-        add(1, head(1));
 
-        Real turns = usesRatio ? turnsByRatio(base, head(1), head(2)) : turnsOf(x, y);
+Real turns = usesRatio ? turnsByRatio(base, head(1), head(2)) : turnsOf(x, y);
         if (errorCount > 0) {
             const Real place =
                 limited(wrapped(turns) * splat<Real>(errorCount), 0.0, errorCount - 0.001);

@@ -54,10 +54,11 @@ PIXELOPS_INLINE Ranking<T> rank(const T& i1, const T& i2, const T& i3) {
     return {low, middle, high, sector, progress};
 }
 
-//! The phase times high - low. For integers, which cannot overflow here, it spares the ranking.
-PIXELOPS_INLINE int scaledPhase(int i1, int i2, int i3, int low, int high) {
-    const int fromZero = (i2 - low) + (i3 - low) + (high - i1);
-    return i2 >= i3 ? fromZero : 6 * (high - low) - fromZero;
+//! The phase times high - low, without the ranking. It needs room for six times that range.
+template <class T>
+PIXELOPS_INLINE T scaledPhase(const T& i1, const T& i2, const T& i3, const T& low, const T& high) {
+    const T fromZero = (i2 - low) + (i3 - low) + (high - i1);
+    return v_select(i2 >= i3, fromZero, splat<T>(6) * (high - low) - fromZero);
 }
 
 //! `fraction` is progress / (high - low), which is NaN where the three values are equal.

@@ -28,15 +28,9 @@ struct Unrolling {
         return v_round((binaryPower(octaveStep * index) - 1) * (1 << radiusBits));
     }
 
-    //! The factor that a row or a column gives to each coordinate.
-    PIXELOPS_INLINE Direction factor(int index, bool isRow) const {
-        if (isRow == anglesDown)
-            return directionAt(firstTurn + turnStep * static_cast<uint32_t>(index));
-        const int radius = radiusAt(index);
-        return {radius, radius};
-    }
+    PIXELOPS_INLINE Direction directionOf(int index) const { return directionAt(firstTurn + turnStep * static_cast<uint32_t>(index)); }
 
-    //! `offset` is the high word of the product of the two factors.
+//! `offset` is the high word of the product of a radius and a direction.
     template <class Int>
     PIXELOPS_INLINE Int coordinate(const Int& offset, int whole, int fraction) const {
         return ((offset + splat<Int>(fraction)) >> (radiusBits - 2 - kSubpixelBits)) +
