@@ -6,6 +6,7 @@ namespace {
 const std::string kOptions =
     "{@input  | <none>  | the picture}"
     "{@output | <none>  | the picture to write}"
+    "{size    | 3       | the side of the window, in pixels}"
     "{border  | exclude | exclude, zero, replicate, reflect, reflect101 or wrap}" +
     sample::kBackendOption;
 
@@ -16,8 +17,10 @@ void smooth(const sample::Options& options) {
                                                       {"reflect", cv::BORDER_REFLECT},
                                                       {"reflect101", cv::BORDER_REFLECT_101},
                                                       {"wrap", cv::BORDER_WRAP}});
-    cv::Mat picture = sample::loadImage(options.get<std::string>("@input"), cv::IMREAD_ANYCOLOR);
-    cv::pixelops::blur(picture, picture, {3, 3}, {-1, -1}, border);
+    cv::Mat picture = sample::loadImage(options.get<std::string>("@input"),
+                                        cv::IMREAD_ANYCOLOR | cv::IMREAD_ANYDEPTH);
+    const int side = options.get<int>("size");
+    cv::pixelops::blur(picture, picture, {side, side}, {-1, -1}, border);
     sample::saveImage(options.get<std::string>("@output"), picture);
 }
 

@@ -1,36 +1,57 @@
-// Unrolls a mirror or fisheye picture into a panorama.
+// Unrolls a mirror or fisheye picture into a panorama, or into cv::warpPolar's polar form.
 #include "sample.hpp"
 
 namespace {
 
 const std::string kOptions =
-    "{@input        |<none>| the ring picture}"
-    "{@output       |<none>| the panorama to write}"
-    "{x             |      | the ring's centre (default: the picture's)}"
-    "{y             |      | likewise}"
-    "{inner         | 0    | the ring's inner radius, in pixels}"
-    "{outer         |      | its outer radius (default: half the picture's height)}"
-    "{interpolation |linear| nearest or linear}" +
+    "{@input        |<none>  | the ring picture}"
+    "{@output       |<none>  | the picture to write}"
+    "{form          |panorama| panorama, polar or log-polar}"
+    "{x             |        | the ring's centre (default: the picture's)}"
+    "{y             |        | likewise}"
+    "{outer         |        | its outer radius, in pixels (default: half the picture's height)}"
+    "{inner         | 0      | a panorama's inner radius}"
+    "{start         | 0      | its first angle, in degrees clockwise from the right}"
+    "{span          | 360    | the degrees that it shows}"
+    "{flip          |        | put the inner ring on top}"
+    "{interpolation |linear  | nearest, linear, cubic or lanczos}" +
     sample::kBackendOption;
 
-void unwrap(const sample::Options& options) {
-    cv::pixelops::PanoramaParams params;
-    if (options.has("x") || options.has("y")) {
-        params.center = cv::Point2d(options.get<double>("x"), options.get<double>("y"));
-    }
-    params.innerRadius = options.get<double>("inner");
-    if (options.has("outer")) params.outerRadius = options.get<double>("outer");
-    params.interpolation = options.choice<int>(
-        "interpolation", {{"nearest", cv::INTER_NEAREST}, {"linear", cv::INTER_LINEAR}});
+constexpr int kPanorama = -1;
 
-    const cv::Mat ring = sample::loadImage(options.get<std::string>("@input"), cv::IMREAD_ANYCOLOR);
-    cv::Mat panorama;
-    cv::pixelops::unwrapPanorama(ring, panorama, params);
-    sample::saveImage(options.get<std::string>("@output"), panorama);
+void unwrap(const sample::Options& options) {
+    const int form = options.choice<int>("form", {{"panorama", kPanorama},
+                                                  {"polar", cv::WARP_POLAR_LINEAR},
+                                                  {"log-polar", cv::WARP_POLAR_LOG}});
+    const cv::Mat ring = sample::loadImage(options.get<std::string>("@input"),
+                                           cv::IMREAD_ANYCOLOR | cv::IMREAD_ANYDEPTH);
+    const cv::Point middle(ring.size() / 2);
+
+    cv::pixelops::PanoramaParams params;
+    params.center =
+        cv::Point2d(options.get<double>("x", middle.x), options.get<double>("y", middle.y));
+    params.innerRadius = options.get<double>("inner");
+    params.outerRadius = options.get<double>("outer", middle.y);
+    params.startAngle = options.get<double>("start") * CV_PI / 180;
+    params.span = options.get<double>("span") * CV_PI / 180;
+    params.outerOnTop = params.clockwise = !options.has("flip");
+    params.interpolation = options.choice<int>("interpolation", {{"nearest", cv::INTER_NEAREST},
+                                                                 {"linear", cv::INTER_LINEAR},
+                                                                 {"cubic", cv::INTER_CUBIC},
+                                                                 {"lanczos", cv::INTER_LANCZOS4}});
+
+    cv::Mat result;
+    if (form == kPanorama) {
+        cv::pixelops::unwrapPanorama(ring, result, params);
+    } else {
+        cv::pixelops::warpPolar(ring, result, {}, *params.center, *params.outerRadius,
+                                form + params.interpolation);
+    }
+    sample::saveImage(options.get<std::string>("@output"), result);
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-    return sample::run(argc, argv, "Unrolls a ring picture into a panorama.", kOptions, unwrap);
+    return sample::run(argc, argv, "Unrolls a ring picture.", kOptions, unwrap);
 }

@@ -2,6 +2,7 @@
 // all.
 #pragma once
 
+#include <fstream>
 #include <functional>
 #include <map>
 #include <opencv2/imgcodecs.hpp>
@@ -22,19 +23,24 @@ public:
 
     template <class T>
     T get(const std::string& name) const {
-        const auto text = parser_.get<std::string>(name);
-        if (!parser_.check() || text.empty())
-            throw std::runtime_error(shown(name) + " is missing; see --help");
+        const std::string text = textOf(name);
         if constexpr (std::is_same_v<T, std::string>) {
             return text;
         } else {
-            std::istringstream stream(text);
-            T value{};
-            if (stream >> value && stream.eof()) return value;
-            throw std::runtime_error(shown(name) + " is '" + text + "'; it must be " +
-                                     (std::is_integral_v<T> ? "a whole number" : "a number"));
+            return number<T>(name, text);
         }
     }
+
+    template <class T>
+    T get(const std::string& name, T otherwise) const {
+        return has(name) ? get<T>(name) : otherwise;
+    }
+
+    //! A list with commas between.
+    std::vector<double> numbers(const std::string& name) const;
+
+    //! All that are not options. There may be any number if the last one's name ends in s.
+    const std::vector<std::string>& arguments() const { return arguments_; }
 
     template <class T>
     T choice(const std::string& name, const std::map<std::string, T>& choices) const {
@@ -49,8 +55,19 @@ public:
 
 private:
     static std::string shown(const std::string& name);
+    std::string textOf(const std::string& name) const;
+
+    template <class T>
+    static T number(const std::string& name, const std::string& text) {
+        std::istringstream stream(text);
+        T value{};
+        if (stream >> value && stream.eof()) return value;
+        throw std::runtime_error(shown(name) + " is '" + text + "'; it must be " +
+                                 (std::is_integral_v<T> ? "a whole number" : "a number"));
+    }
 
     cv::CommandLineParser parser_;
+    std::vector<std::string> arguments_;
 };
 
 //! The option that run() turns into a BackendScope.
@@ -60,7 +77,32 @@ inline const std::string kBackendOption = "{backend | | auto, cpu or cuda (defau
 int run(int argc, char** argv, const std::string& about, const std::string& keys,
         const std::function<void(const Options&)>& body);
 
-cv::Mat loadImage(const std::string& path, int flags);
+//! Throws, with the cause, if it cannot be read.
+std::ifstream openFile(const std::string& path);
+
+//! With a `size`, a picture of another is refused.
+cv::Mat loadImage(const std::string& path, int flags, cv::Size size = {});
+
+//! A file that appears, or replaces an older one, only at finish(). "-" is standard output.
+class OutputFile {
+public:
+    explicit OutputFile(const std::string& path);
+    ~OutputFile();
+    OutputFile(const OutputFile&) = delete;
+    OutputFile& operator=(const OutputFile&) = delete;
+
+    void write(std::string_view bytes);
+    void write(const cv::Mat& continuous);
+    void finish();
+
+private:
+    void check(bool succeeded) const;
+
+    std::string path_;
+    std::string partial_;  //!< Empty for a pipe or a device, which is written to directly.
+    std::ofstream file_;
+    std::ostream* out_ = &file_;
+};
 
 //! In the format that the file's ending names.
 void saveImage(const std::string& path, const cv::Mat& image);

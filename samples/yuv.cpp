@@ -1,22 +1,89 @@
-// Converts a picture to a raw video frame.
+// Converts a picture, or a numbered sequence of them, to raw YUV or Y4M.
+#include <filesystem>
+#include <regex>
+
 #include "sample.hpp"
 
 namespace {
 
+namespace pixelops = cv::pixelops;
+
 const std::string kOptions =
-    "{@input  |<none>| the picture}"
-    "{@output |<none>| the I420 frame to write (ffmpeg's yuv420p)}" +
+    "{@input  |<none> | a picture, or a sequence such as frame%03d.png that starts at 0 or 1}"
+    "{@output |<none> | the file to write, or - for standard output}"
+    "{layout  |i420   | i420, yv12, nv12, nv21, yuy2, uyvy, yvyu, i444, packed444 or p010}"
+    "{matrix  |601    | 601, 709 or 2020}"
+    "{range   |limited| limited or full}"
+    "{y4m     |       | write Y4M, as the ending .y4m also does (i420 and i444 only)}"
+    "{fps     |25     | the frame rate that Y4M states}" +
     sample::kBackendOption;
 
+std::vector<std::string> picturesNamed(const std::string& pattern) {
+    std::smatch parts;
+    if (std::filesystem::exists(pattern) ||
+        !std::regex_match(pattern, parts, std::regex("(.*)%0?([0-9]?)d(.*)")))
+        return {pattern};
+    const auto numbered = [&](int number) {
+        return parts.str(1) + cv::format("%0*d", std::stoi("0" + parts.str(2)), number) +
+               parts.str(3);
+    };
+    int number = std::filesystem::exists(numbered(0)) ? 0 : 1;
+    std::vector<std::string> paths{numbered(number)};
+    while (std::filesystem::exists(numbered(++number))) paths.push_back(numbered(number));
+    return paths;
+}
+
+std::string y4mHeader(cv::Size size, int fps, const pixelops::YUVParams& params) {
+    if (params.layout != pixelops::YUV_I420 && params.layout != pixelops::YUV_I444)
+        throw std::runtime_error("Y4M holds only the layouts i420 and i444");
+    if (fps < 1) throw std::runtime_error("--fps must be at least 1");
+    return cv::format("YUV4MPEG2 W%d H%d F%d:1 Ip A1:1 C%s XCOLORRANGE=%s\n", size.width,
+                      size.height, fps, params.layout == pixelops::YUV_I420 ? "420jpeg" : "444",
+                      params.range == pixelops::YUV_FULL ? "FULL" : "LIMITED");
+}
+
 void convert(const sample::Options& options) {
-    const cv::Mat picture = sample::loadImage(options.get<std::string>("@input"), cv::IMREAD_COLOR);
+    pixelops::YUVParams params;
+    params.layout =
+        options.choice<pixelops::YUVLayout>("layout", {{"i420", pixelops::YUV_I420},
+                                                       {"yv12", pixelops::YUV_YV12},
+                                                       {"nv12", pixelops::YUV_NV12},
+                                                       {"nv21", pixelops::YUV_NV21},
+                                                       {"yuy2", pixelops::YUV_YUY2},
+                                                       {"uyvy", pixelops::YUV_UYVY},
+                                                       {"yvyu", pixelops::YUV_YVYU},
+                                                       {"i444", pixelops::YUV_I444},
+                                                       {"packed444", pixelops::YUV_PACKED_444},
+                                                       {"p010", pixelops::YUV_P010}});
+    params.matrix = options.choice<pixelops::YUVMatrix>("matrix", {{"601", pixelops::YUV_BT601},
+                                                                   {"709", pixelops::YUV_BT709},
+                                                                   {"2020", pixelops::YUV_BT2020}});
+    params.range = options.choice<pixelops::YUVRange>(
+        "range", {{"limited", pixelops::YUV_LIMITED}, {"full", pixelops::YUV_FULL}});
+    const std::vector<std::string> paths = picturesNamed(options.get<std::string>("@input"));
+    const std::filesystem::path target = options.get<std::string>("@output");
+    const bool isY4m = options.has("y4m") || cv::toLowerCase(target.extension()) == ".y4m";
+
+    sample::OutputFile output(target);
+    cv::Size size;
     cv::Mat frame;
-    cv::pixelops::encodeYUV(picture, frame);
-    sample::saveBytes(options.get<std::string>("@output"), {frame.ptr<char>(), frame.total()});
+    for (const std::string& path : paths) {
+        const cv::Mat picture = sample::loadImage(
+            path,
+            cv::IMREAD_COLOR | (params.layout == pixelops::YUV_P010 ? cv::IMREAD_ANYDEPTH : 0),
+            size);
+        if (isY4m && size.empty())
+            output.write(y4mHeader(picture.size(), options.get<int>("fps"), params));
+        if (isY4m) output.write("FRAME\n");
+        size = picture.size();
+        pixelops::encodeYUV(picture, frame, params);
+        output.write(frame);
+    }
+    output.finish();
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-    return sample::run(argc, argv, "Converts a picture to raw YUV.", kOptions, convert);
+    return sample::run(argc, argv, "Converts pictures to raw YUV or Y4M.", kOptions, convert);
 }

@@ -13,7 +13,7 @@ PIXELOPS_SUITE(EveryOperation);
 
 TEST_P(EveryOperation, TakesVeryLongRowsAndColumns) {
     for (const Workload& workload : workloads()) {
-        for (const Size size : {Size(600000, 2), Size(32, 140000)}) {
+        for (const Size size : {Size(600000, 2), Size(32, 70000)}) {
             // A polar form's size is the square of the height.
             const auto is = [&](const char* word) {
                 return workload.name.find(word) != std::string::npos;

@@ -30,15 +30,27 @@ done
 
 "$bin/pixelops_polar" polar_ring.png out.png --inner=160 --backend=cpu
 same out.png polar_panorama.png
-"$bin/pixelops_box" box_noisy.png out.png
+"$bin/pixelops_box" box_noisy.png out.png --size=5
 same out.png box_smooth.png
-"$bin/pixelops_fringe" fringe_capture{0,1,2}.png out.png
-"$bin/pixelops_ultrasound" ultrasound_lines.png out.png --step=30
+phantom=(ultrasound_lines.raw out.png --samples=4096 --radius=40 --angle=60 --depth=120 --carrier=3.5)
+"$bin/pixelops_ultrasound" "${phantom[@]}" --lines=256
+same out.png ultrasound_picture.png
+
+sequence=('--periods=2400,300,40' --range=2200)
+[ "$("$bin/pixelops_fringe" fringe_captures "${sequence[@]}" --linear)" = '2073600 points' ] || fail "points are missing"
+same scan_height.png fringe_height.png
+"$bin/pixelops_fringe" fringe_captures/* "${sequence[@]}" --linear --out=listed
+same listed.ply scan.ply
 
 # Three pixels wide: red, red and blue, in BT.601's limited range.
 printf 'P6 3 1 255\n\377\0\0\377\0\0\0\0\377' >three.ppm
 "$bin/pixelops_yuv" three.ppm out.yuv
 [ "$(od -An -tu1 out.yuv | xargs)" = '81 81 41 90 240 240 110' ] || fail "wrong I420 samples"
+
+cp three.ppm '100% 01.ppm' && cp three.ppm '100% 02.ppm'
+"$bin/pixelops_yuv" '100% %02d.ppm' - --y4m >out.y4m
+{ echo 'YUV4MPEG2 W3 H1 F25:1 Ip A1:1 C420jpeg XCOLORRANGE=LIMITED' && for _ in 1 2; do echo FRAME && cat out.yuv; done; } >expected.y4m
+same out.y4m expected.y4m
 
 head -c 3000 box_noisy.png >cut.png
 refused 'cannot open absent.png' box absent.png new.png
@@ -50,6 +62,11 @@ refused 'innerRadius is 900' polar polar_ring.png new.png --inner=900
 refused "'output' is missing" yuv three.ppm
 refused 'cannot write' yuv three.ppm absent/new.yuv
 refused 'names no picture format' box three.ppm new.text
+cp box_noisy.png '100% 03.ppm'
+refused '100% 03.ppm is 1920x1080' yuv '100% %02d.ppm' new.yuv
+refused 'has 2097152 bytes, but this header, type and shape take 2088960' ultrasound "${phantom[@]}" --lines=255
+refused 'frame9.png is the first too many' fringe fringe_captures "${sequence[@]}" --steps=3
+refused 'three.ppm is 3x1' fringe box_smooth.png three.ppm box_noisy.png
 refused 'cannot read' report three.ppm
 
 "$bin/pixelops_perf" --gtest_filter='*_blur_3x3_8UC1.*' --budget=0.001 --widest=128 \

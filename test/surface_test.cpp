@@ -273,7 +273,7 @@ TEST_P(Surface, UndoesEveryLensModel) {
                 PIXELOPS_CALL(phaseToPoints, a[0], a[1], sequence, rig);
             },
             phase);
-        // At this distance 0.005 pixel is 0.006 across, and a few times that in depth.
+        // At this distance 0.01 pixel is 0.0125 across, and more than that in depth.
         EXPECT_TRUE(matches(points, expected, 0.02)) << lens.size();
     }
 }

@@ -2,6 +2,7 @@
 #include <filesystem>
 #include <iostream>
 
+#include "fringe/relief.hpp"
 #include "sample.hpp"
 #include "scenes.hpp"
 
@@ -9,6 +10,7 @@ namespace {
 
 namespace pixelops = cv::pixelops;
 
+//! Writes a PNG file, or for a name that ends in .raw the bare samples.
 using Save = std::function<void(const std::string& name, const cv::Mat& picture)>;
 
 const cv::Size kFrame(1920, 1080);
@@ -27,7 +29,7 @@ void showPolar(const Save& save) {
 void showBox(const Save& save) {
     const cv::Mat noisy = demo::withSensorNoise(demo::street(kFrame), 20);
     cv::Mat smooth;
-    pixelops::blur(noisy, smooth, {3, 3}, {-1, -1}, pixelops::BORDER_EXCLUDE);
+    pixelops::blur(noisy, smooth, {5, 5}, {-1, -1}, pixelops::BORDER_EXCLUDE);
     save("box_noisy", noisy);
     save("box_smooth", smooth);
 }
@@ -41,36 +43,45 @@ void showYuv(const Save& save) {
 }
 
 void showUltrasound(const Save& save) {
-    const cv::Mat lines = demo::phantomLines(512, 15360, 1.0 / 16);
-    const std::vector<int16_t> halfTaps{8, 8, 7, 7, 6, 6, 5, 4, 3, 3, 2, 1, 1, 1, 1, 1};
-    cv::Mat echoes;
-    pixelops::logEnvelope(lines, echoes, halfTaps, 128, 30, 512,
-                          pixelops::CompressionCurve::decibels(8000, 50));
-    cv::Mat stored;
-    lines.convertTo(stored, CV_16U, 1, 32768);
-    save("ultrasound_lines", stored);
-    save("ultrasound_picture", echoes.t());
+    const pixelops::BModeParams params{pixelops::Probe::convex(40, 60 * CV_PI / 180, 120), 3.5e6};
+    const cv::Mat lines = demo::phantomLines({4096, 256}, params.probe, params.centerFrequency);
+    cv::Mat picture;
+    pixelops::bMode(lines, picture, params);
+    save("ultrasound_lines.raw", lines);
+    save("ultrasound_picture", picture);
 }
 
 void showFringe(const Save& save) {
-    const std::vector<cv::Mat> captures = demo::fringeCaptures(kFrame, 60, 3);
+    const pixelops::FringeSequence sequence{{2400, 300, 40}, 4, 2200};
+    const std::vector<cv::Mat> captures = demo::fringeCaptures(kFrame, sequence);
+    cv::Mat phase;
+
+    pixelops::absolutePhase(captures, phase, sequence);
+    for (size_t i = 0; i < captures.size(); ++i)
+        save("fringe_captures/frame" + std::to_string(i), captures[i]);
+    save("fringe_height", fringe::heightPicture(fringe::relativePoints(phase)));
+}
+
+void showRatio(const Save& save) {
+    const std::vector<cv::Mat> captures = demo::fringeCaptures(kFrame, {{60}, 3});
     cv::Mat phase;
     pixelops::threeStepRatio(captures[0], captures[1], captures[2], phase);
-    phase.convertTo(phase, CV_8U, 255.0 / 6);
-    for (size_t i = 0; i < captures.size(); ++i)
-        save("fringe_capture" + std::to_string(i), captures[i]);
-    save("fringe_phase", phase);
+    save("fringe_ratio", fringe::phasePicture(phase * (CV_2PI / 6)));
 }
 
 void showAll(const sample::Options& options) {
     const std::filesystem::path folder = options.get<std::string>("@folder");
-    std::filesystem::create_directories(folder);
+    std::filesystem::create_directories(folder / "fringe_captures");
     const auto save = [&](const std::string& name, const cv::Mat& picture) {
-        const std::string path = folder / (name + ".png");
-        sample::saveImage(path, picture);
+        const bool isRaw = std::filesystem::path(name).has_extension();
+        const std::string path = folder / (isRaw ? name : name + ".png");
+        if (isRaw)
+            sample::saveBytes(path, {picture.ptr<char>(), picture.total() * picture.elemSize()});
+        if (!isRaw) sample::saveImage(path, picture);
         std::cout << "wrote " << path << "\n";
     };
-    for (const auto show : {showPolar, showBox, showYuv, showUltrasound, showFringe}) show(save);
+    for (const auto show : {showPolar, showBox, showYuv, showUltrasound, showFringe, showRatio})
+        show(save);
 }
 
 }  // namespace

@@ -26,11 +26,11 @@ void drawHouse(cv::Mat& picture, cv::Rect front, cv::RNG& random) {
     }
 }
 
-//! How strongly tissue scatters at a place, with both coordinates from 0 to 1.
+//! How strongly tissue scatters, at a place in millimetres from the probe's face.
 double echogenicity(cv::Point2d at) {
-    if (cv::norm(at - cv::Point2d(0.27, 0.35)) < 0.09) return 0.02;
-    if (cv::norm(at - cv::Point2d(0.3, 0.72)) < 0.06) return 0.02;
-    return cv::norm(at - cv::Point2d(0.75, 0.55)) < 0.1 ? 3 : 1;
+    if (cv::norm(at - cv::Point2d(-22, 40)) < 10 || cv::norm(at - cv::Point2d(-30, 82)) < 7)
+        return 0.02;
+    return cv::norm(at - cv::Point2d(28, 65)) < 12 ? 3 : 1;
 }
 
 //! The height over the wall, in picture heights.
@@ -85,13 +85,22 @@ cv::Mat withSensorNoise(const cv::Mat& picture, double deviation) {
     return noisy;
 }
 
-cv::Mat phantomLines(int lines, int samples, double carrier) {
-    cv::Mat_<float> scatterers(lines, samples);
+cv::Mat phantomLines(cv::Size size, const cv::pixelops::Probe& probe, double frequency) {
+    const double length = probe.end - probe.start;
+    const double carrier = frequency * 2 * length / (1540e3 * size.width);
+    cv::Mat_<float> scatterers(size);
     cv::randn(scatterers, 0, 300);
+    for (int wire = 1; wire < 8; ++wire) scatterers(size.height / 2, wire * size.width / 8) = 60000;
     scatterers.forEach([&](float& strength, const int* at) {
-        strength *= static_cast<float>(echogenicity({1.0 * at[0] / lines, 1.0 * at[1] / samples}));
+        const double depth = length * at[1] / size.width;
+        const double angle =
+            probe.firstAngle + (probe.lastAngle - probe.firstAngle) * at[0] / (size.height - 1);
+        const cv::Point2d place =
+            (probe.start + depth) * cv::Point2d(std::sin(angle), std::cos(angle)) -
+            cv::Point2d(0, probe.start);
+        const double lostDecibels = 2 * 0.35 * (depth / 10) * (frequency / 1e6);
+        strength *= static_cast<float>(echogenicity(place) * std::pow(10, -lostDecibels / 20));
     });
-    for (int wire = 1; wire < 8; ++wire) scatterers(lines / 2, wire * samples / 8) = 50000;
 
     const int reach = cvRound(3 / carrier);
     cv::Mat_<float> pulse(1, 2 * reach + 1);
@@ -106,14 +115,16 @@ cv::Mat phantomLines(int lines, int samples, double carrier) {
     return echoes;
 }
 
-std::vector<cv::Mat> fringeCaptures(cv::Size size, double period, int steps) {
+std::vector<cv::Mat> fringeCaptures(cv::Size size, const cv::pixelops::FringeSequence& sequence) {
     std::vector<cv::Mat> captures;
-    for (int step = 0; step < steps; ++step) {
+    for (int frame = 0; frame < sequence.frameCount(); ++frame) {
+        const double period = sequence.periods[frame / sequence.steps];
         cv::Mat_<float> light(size);
         light.forEach([&](float& value, const int* at) {
             const double height = relief(cv::Point2d(at[1], at[0]) / size.height);
             const double projected = at[1] + 0.4 * height * size.height;
-            const double fringe = std::cos(CV_2PI * (projected / period - 1.0 * step / steps));
+            const double fringe =
+                std::cos(CV_2PI * (projected / period - 1.0 * frame / sequence.steps));
             value = static_cast<float>((height > 0 ? 1 : 0.6) * (125 + 100 * fringe));
         });
         captures.push_back(withSensorNoise(light, 1));

@@ -1,7 +1,7 @@
 // Inputs that look like what cameras and probes deliver.
 #pragma once
 
-#include <opencv2/core.hpp>
+#include <opencv2/pixelops.hpp>
 #include <vector>
 
 namespace demo {
@@ -14,10 +14,10 @@ cv::Mat mirrorFrame(cv::Size size, double innerRadius);
 
 cv::Mat withSensorNoise(const cv::Mat& picture, double deviation);
 
-//! CV_16SC1 lines through tissue with cysts and wires, at `carrier` cycles a sample.
-cv::Mat phantomLines(int lines, int samples, double carrier);
+//! CV_16SC1 RF lines of a fan, through attenuating tissue with cysts and wires.
+cv::Mat phantomLines(cv::Size size, const cv::pixelops::Probe& probe, double frequency);
 
-//! CV_8UC1 captures of a sphere and a block before a wall, under `steps` shifts of one fringe.
-std::vector<cv::Mat> fringeCaptures(cv::Size size, double period, int steps);
+//! CV_8UC1 captures of a sphere and a wedge before a wall, under the sequence's fringes.
+std::vector<cv::Mat> fringeCaptures(cv::Size size, const cv::pixelops::FringeSequence& sequence);
 
 }  // namespace demo

@@ -81,6 +81,7 @@ void estimatePhaseError(InputArray phase, OutputArray table, int steps, cuda::St
     call.uses(in, RowMap::all());
     call.uses(call.output("counts", countsArray, {plan.bins, HistogramPlan::kParts}, CV_32SC1));
     call.run(plan, {HistogramPlan::kParts, 0.4 * in.pixels()});
+    if (table.isGpuMat()) return table.getGpuMatRef().upload(errorsFrom(counts, steps));
     errorsFrom(counts, steps).copyTo(table);
 }
 

@@ -5,7 +5,7 @@
 namespace cv::pixelops::detail {
 namespace {
 
-constexpr double kUndistortedPixels = 0.005;
+constexpr double kUndistortedPixels = 0.01;
 constexpr int kMostIterations = 20;
 
 void toHeight(FringeCall& call, InputArray reference, OutputArray height,

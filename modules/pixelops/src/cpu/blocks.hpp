@@ -5,12 +5,12 @@
 #include <utility>
 
 #include "cpu/simd.hpp"
-#include "runtime/tune.hpp"
 
 namespace cv::pixelops::detail {
 inline namespace PIXELOPS_TIER {
 
 constexpr int kCacheLine = 64;
+constexpr int kPrefetchBytes = 4096;
 
 template <int Bytes>
 PIXELOPS_INLINE void prefetch(const void* block, ptrdiff_t ahead) {
@@ -27,12 +27,12 @@ struct Cursor {
     uint8_t* data;
     //! How far on the memory lies that is fetched ahead of need, or 0. One core's own prefetcher
     //! does not keep enough lines in flight to use the bandwidth that it could have.
-    ptrdiff_t ahead = gTune[0];
+    ptrdiff_t ahead = kPrefetchBytes;
 
     template <int Block>
     PIXELOPS_INLINE uint8_t* at(int item) const {
         uint8_t* const block = data + ptrdiff_t{item} * Bytes;
-        if (ahead != 0 && (!IsOutput || gTune[1])) prefetch<Block * Bytes>(block, ahead);
+        if (ahead != 0) prefetch<Block * Bytes>(block, ahead);
         return block;
     }
 

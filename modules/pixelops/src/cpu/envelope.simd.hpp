@@ -61,7 +61,7 @@ private:
 
     PIXELOPS_INLINE void batch(const T* window, int* out) const {
         const ptrdiff_t step = plan_.step;
-        const ptrdiff_t ahead = gTune[0] / static_cast<int>(sizeof(T));
+        const ptrdiff_t ahead = kPrefetchBytes / static_cast<int>(sizeof(T));
         Register<Sum> sums[kBatch];
         PIXELOPS_UNROLL
         for (auto& sum : sums) sum = splat<Register<Sum>>(0);

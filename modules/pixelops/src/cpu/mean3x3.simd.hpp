@@ -95,8 +95,8 @@ PIXELOPS_INLINE void blurInterior(const Band& band, ptrdiff_t from, ptrdiff_t to
         return bytePairs(left) + bytePairs(left + Channels) + bytePairs(left + Channels + Channels);
     };
     using Window = In<1, 2 * Channels>;
-    const ptrdiff_t nextIn = gTune[2] * views[Mean3x3Plan::kSrc].step;
-    const ptrdiff_t nextOut = gTune[2] * views[Mean3x3Plan::kDst].step;
+    const ptrdiff_t nextIn = 2 * views[Mean3x3Plan::kSrc].step;
+    const ptrdiff_t nextOut = 2 * views[Mean3x3Plan::kDst].step;
     forBlocksFrom<CV_SIMD_WIDTH>(
         bytesToAlignment(band.out[0] + to), bytes,
         [=](const uint8_t* in0, const uint8_t* in1, const uint8_t* in2, const uint8_t* in3,

@@ -231,13 +231,30 @@ PIXELOPS_INLINE void storeLowBytes(uint8_t* out, const v_uint32& words) {
     }
 }
 
+#if CV_SIMD512
+//! A gather waits for its destination's last value. Seeing a full mask, GCC would not clear that.
+PIXELOPS_INLINE __mmask16 opaqueFullMask() {
+    __mmask16 mask = 0xffff;
+    asm("" : "+k"(mask));
+    return mask;
+}
+#elif CV_SIMD256
+PIXELOPS_INLINE __m256i opaqueFullMask() {
+    __m256i mask = _mm256_set1_epi32(-1);
+    asm("" : "+x"(mask));
+    return mask;
+}
+#endif
+
 //! The words at any byte offsets from `base`.
 PIXELOPS_INLINE v_uint32 gatherWords(const uint8_t* base, const v_int32& offsets) {
 #if CV_SIMD512
-    return v_uint32(
-        _mm512_mask_i32gather_epi32(_mm512_setzero_si512(), 0xffff, offsets.val, base, 1));
+    return v_uint32(_mm512_mask_i32gather_epi32(_mm512_setzero_si512(), opaqueFullMask(),
+                                                offsets.val, base, 1));
 #elif CV_SIMD256
-    return v_uint32(_mm256_i32gather_epi32(reinterpret_cast<const int*>(base), offsets.val, 1));
+    return v_uint32(_mm256_mask_i32gather_epi32(_mm256_setzero_si256(),
+                                                reinterpret_cast<const int*>(base), offsets.val,
+                                                opaqueFullMask(), 1));
 #else
     int at[kWords];
     uint32_t words[kWords];
@@ -261,9 +278,9 @@ PIXELOPS_INLINE void gatherNeighbours(const uint8_t* base, const v_int32& offset
 #endif
 #if CV_SIMD512
         const auto gather = [&](__m256i half) PIXELOPS_INLINED {
-            return _mm512_shuffle_epi8(
-                _mm512_mask_i32gather_epi64(_mm512_setzero_si512(), 0xff, half, base, 1),
-                kPaired.load());
+            return _mm512_shuffle_epi8(_mm512_mask_i32gather_epi64(_mm512_setzero_si512(),
+                                                                   opaqueFullMask(), half, base, 1),
+                                       kPaired.load());
         };
         const __m512i low = gather(_mm512_castsi512_si256(offsets.val));
         const __m512i high = gather(_mm512_extracti64x4_epi64(offsets.val, 1));
@@ -274,8 +291,9 @@ PIXELOPS_INLINE void gatherNeighbours(const uint8_t* base, const v_int32& offset
         }
 #elif CV_SIMD256
         const auto gather = [&](__m128i half) PIXELOPS_INLINED {
-            const __m256i bytes =
-                _mm256_i32gather_epi64(reinterpret_cast<const long long*>(base), half, 1);
+            const __m256i bytes = _mm256_mask_i32gather_epi64(
+                _mm256_setzero_si256(), reinterpret_cast<const long long*>(base), half,
+                opaqueFullMask(), 1);
             return _mm256_castsi256_ps(_mm256_shuffle_epi8(bytes, kPaired.load()));
         };
         const __m256i order = _mm256_permute4x64_epi64(offsets.val, 0xd8);

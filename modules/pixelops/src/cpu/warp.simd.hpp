@@ -18,7 +18,8 @@ struct Factors {
 
     void compute(const Unrolling map, int first, int count, bool areRows) {
         if (areRows != map.anglesDown) {
-            for (int i = 0; i < Capacity; ++i) x[i] = y[i] = i < count ? map.radiusAt(first + i) : x[i - 1];
+            for (int i = 0; i < Capacity; ++i)
+                x[i] = y[i] = i < count ? map.radiusAt(first + i) : x[i - 1];
             return;
         }
         for (int i = 0; i < ceilDiv(count, kWords) * kWords; ++i) {
@@ -29,9 +30,11 @@ struct Factors {
     }
 };
 
-PIXELOPS_INLINE void unrollAxis(const Unrolling map, const int* ofColumns, const int* ofRows, int whole, int fraction, int rows, int* out) {
+PIXELOPS_INLINE void unrollAxis(const Unrolling map, const int* ofColumns, const int* ofRows,
+                                int whole, int fraction, int rows, int* out) {
     const v_int32 columns = vx_load(ofColumns);
-    for (int i = 0; i < rows; ++i) v_store(out + i * kWords, map.coordinate(productHigh(columns, ofRows[i]), whole, fraction));
+    for (int i = 0; i < rows; ++i)
+        v_store(out + i * kWords, map.coordinate(productHigh(columns, ofRows[i]), whole, fraction));
 }
 
 template <class Number>
@@ -39,11 +42,16 @@ void rollPatch(const Rolling<Number> map, int left, int top, Patch& patch) {
     constexpr int kTogether = 4;
     constexpr int kPerRow = kWords / kLanes<Number>;
     using Real = Pack<Floats<Number>, kTogether>;
-    const Real right = Real::of([&](int i) PIXELOPS_INLINED { return Floats<Number>{counting<Number>(left - map.origin.x + i % kPerRow * kLanes<Number>)}; });
+    const Real right = Real::of([&](int i) PIXELOPS_INLINED {
+        return Floats<Number>{counting<Number>(left - map.origin.x + i % kPerRow * kLanes<Number>)};
+    });
     for (int row = 0; row < patch.rows; row += kTogether / kPerRow) {
         Real x;
         Real y;
-        map.place(right, Real::of([&](int i) PIXELOPS_INLINED { return splat<Floats<Number>>(top - map.origin.y + row + i / kPerRow); }), x, y);
+        map.place(right, Real::of([&](int i) PIXELOPS_INLINED {
+                      return splat<Floats<Number>>(top - map.origin.y + row + i / kPerRow);
+                  }),
+                  x, y);
         PIXELOPS_UNROLL
         for (int i = 0; i < kTogether; ++i) {
             v_store(patch.x + row * kWords + i * kLanes<Number>, v_round(x.at[i].lanes));
@@ -57,7 +65,9 @@ void rollPatch(const Rolling<Number> map, int left, int top, Patch& patch) {
 template <>
 void cpuKernel<kTier>(const WarpPlan& plan, const View* views, Rows rows) {
     decltype(&Sampler<uint8_t, 1, 1>::run) sample = nullptr;
-    withSampling(plan.sampling, [&](auto type, auto channels, auto taps) { sample = Sampler<decltype(type), channels, taps>::run; });
+    withSampling(plan.sampling, [&](auto type, auto channels, auto taps) {
+        sample = Sampler<decltype(type), channels, taps>::run;
+    });
     const View& dst = views[WarpPlan::kDst];
     const Unrolling& map = plan.unrolling;
     const bool unrolls = plan.map == WarpPlan::Unroll;
@@ -67,23 +77,27 @@ void cpuKernel<kTier>(const WarpPlan& plan, const View* views, Rows rows) {
     Patch patch;
     for (int top = rows.begin; top < rows.end; top += bandRows) {
         const int height = v_min(bandRows, rows.end - top);
-        const int patchRows = ceilDiv(height, ceilDiv(height, gTune[3] == 64 ? Patch::kMostRows : gTune[3]));
+        const int patchRows = ceilDiv(height, ceilDiv(height, Patch::kMostRows));
         if (unrolls) ofRows.compute(map, top, height, true);
         for (int left = 0; left < dst.cols; left += kWords) {
             const int inTile = left % kTileColumns;
-            if (unrolls && inTile == 0) ofColumns.compute(map, left, v_min(kTileColumns, dst.cols - left), false);
+            if (unrolls && inTile == 0)
+                ofColumns.compute(map, left, v_min(kTileColumns, dst.cols - left), false);
             patch.columns = v_min(kWords, dst.cols - left);
             for (int row = 0; row < height; row += patchRows) {
                 patch.rows = v_min(patchRows, height - row);
                 if (unrolls) {
-                    unrollAxis(map, ofColumns.x + inTile, ofRows.x + row, map.center.x, map.centerFraction.x, patch.rows, patch.x);
-                    unrollAxis(map, ofColumns.y + inTile, ofRows.y + row, map.center.y, map.centerFraction.y, patch.rows, patch.y);
+                    unrollAxis(map, ofColumns.x + inTile, ofRows.x + row, map.center.x,
+                               map.centerFraction.x, patch.rows, patch.x);
+                    unrollAxis(map, ofColumns.y + inTile, ofRows.y + row, map.center.y,
+                               map.centerFraction.y, patch.rows, patch.y);
                 } else if (plan.map == WarpPlan::RollInFloats) {
                     rollPatch(plan.inFloats, left, top + row, patch);
                 } else {
                     rollPatch(plan.inDoubles, left, top + row, patch);
                 }
-                sample(plan.sampling, views[WarpPlan::kSrc], patch, dst.row(top + row) + left * plan.sampling.pixelBytes(), dst.step);
+                sample(plan.sampling, views[WarpPlan::kSrc], patch,
+                       dst.row(top + row) + left * plan.sampling.pixelBytes(), dst.step);
             }
         }
     }

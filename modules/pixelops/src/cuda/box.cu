@@ -1,11 +1,14 @@
-// The box filter. A block sums down the columns for a few output rows, into shared memory; sums along
-// those rows there; then divides and stores. A tall window is first summed down by a kernel of its
-// own, into scratch.
+// The box filter. A block sums down the columns for a few output rows, into shared memory; sums
+// along those rows there; then divides and stores. A tall window is first summed down by a kernel
+// of its own, into scratch.
 #include "cuda/box_sums.cuh"
 #include "runtime/gpu/resources.hpp"
 
 namespace cv::pixelops::detail {
 namespace {
+
+constexpr int kTallestFused = 24;
+constexpr size_t kMostScratchBytes = 40 << 20;
 
 template <class Sum>
 struct alignas(16) Group {
@@ -46,7 +49,10 @@ __global__ void __launch_bounds__(kBlockThreads)
     if (first >= src.cols * plan.channels) return;
 
     withGroupAt<T>(plan, src, rows, first, [&, top = top](const auto& load) {
- const auto termAt = [&](int tap) { return termsOf<T, Sum>(load(tap), plan.prescale); };
+        using Packed = WordsOf<T, kGroup>;
+        const auto terms = [&](const Packed& words) {
+            return termsOf<T, Sum>(words, plan.prescale);
+        };
         constexpr int kAhead = sizeof(Sum) == 4 ? 8 : 4;
         const auto out = [&](int y) -> Group<Sum>& {
             return sums.row<Group<Sum>>(top + y)[first / kGroup];
@@ -54,28 +60,36 @@ __global__ void __launch_bounds__(kBlockThreads)
         // Calls `use` for each term in turn, with several of them loaded ahead of its stores.
         const auto forTerms = [&](int count, const auto& fetch, const auto& use) {
             for (int base = 0; base < count; base += kAhead) {
-                decltype(fetch(0)) terms[kAhead];
+                decltype(fetch(0)) fetched[kAhead];
 #pragma unroll
-                for (int i = 0; i < kAhead; ++i) terms[i] = fetch(v_min(base + i, count - 1));
+                for (int i = 0; i < kAhead; ++i) fetched[i] = fetch(v_min(base + i, count - 1));
 #pragma unroll
                 for (int i = 0; i < kAhead; ++i) {
-                    if (base + i < count) use(base + i, terms[i]);
+                    if (base + i < count) use(base + i, fetched[i]);
                 }
             }
         };
         const int window = plan.y.window;
         Group<Sum> total{};
         forTerms(
-            window, [&](int i) { return termAt(window - 1 - i); },
-            [&](int i, const Group<Sum>& term) {
-                total = total + term;
-                if (window - 1 - i < (std::is_integral_v<T> ? 1 : height))
-                    out(window - 1 - i) = total;
+            window, [&](int i) { return load(window - 1 - i); },
+            [&](int i, const Packed& words) {
+                total = total + terms(words);
+                if (!std::is_integral_v<T> && window - 1 - i < height) out(window - 1 - i) = total;
             });
         if constexpr (std::is_integral_v<T>) {
+            struct Ends {
+                Packed entering, leaving;
+            };
+            out(0) = total;
             forTerms(
-                height - 1, [&](int i) { return termAt(window + i) - termAt(i); },
-                [&](int i, const Group<Sum>& change) { out(i + 1) = total = total + change; });
+                height - 1,
+                [&](int i) {
+                    return Ends{load(window + i), load(i)};
+                },
+                [&](int i, const Ends& ends) {
+                    out(i + 1) = total = total + terms(ends.entering) - terms(ends.leaving);
+                });
         } else {
             struct Parts {
                 Group<Sum> upper, entering;
@@ -84,7 +98,7 @@ __global__ void __launch_bounds__(kBlockThreads)
             forTerms(
                 height - 1,
                 [&](int i) {
-                    return Parts{out(i + 1), termAt(window + i)};
+                    return Parts{out(i + 1), terms(load(window + i))};
                 },
                 [&](int i, const Parts& parts) {
                     total = total + parts.entering;
@@ -156,7 +170,7 @@ __device__ __forceinline__ void divideRowIn(const BoxPlan& plan, const Sum* sums
 template <class T, class Sum, bool Spills>
 __global__ void __launch_bounds__(kBlockThreads)
     filter(Tiles tiles, BoxPlan plan, BoxPlan summed, Layout layout, View src, View dst) {
-    __shared__ int rowTable[64];
+    __shared__ int rowTable[kTallestFused + kBandRows];
     Sum* const memory = Spills ? reinterpret_cast<Sum*>(layout.spilled) +
                                      size_t{blockIdx.x} * kBandRows * layout.rowSamples()
                                : reinterpret_cast<Sum*>(sharedMemory);
@@ -170,9 +184,12 @@ __global__ void __launch_bounds__(kBlockThreads)
     const int needed = layout.lead + count + (plan.x.window - 1) * plan.channels;
     for (int at = static_cast<int>(threadIdx.x) * kGroup; at < needed;
          at += kBlockThreads * kGroup) {
-        withGroupAt<T>(summed, src, rows, first + plan.x.first * plan.channels - layout.lead + at, [&](const auto& load) {
-Group<Sum> sums[kBandRows];
-                sumWindows(sums, summed.y.window, [&](int tap) { return termsOf<T, Sum>(load(tap), summed.prescale); });
+        withGroupAt<T>(
+            summed, src, rows, first + plan.x.first * plan.channels - layout.lead + at,
+            [&](const auto& load) {
+                Group<Sum> sums[kBandRows];
+                sumWindows(sums, summed.y.window,
+                           [&](int tap) { return termsOf<T, Sum>(load(tap), summed.prescale); });
 #pragma unroll
                 for (int i = 0; i < kBandRows; ++i)
                     *reinterpret_cast<Group<Sum>*>(memory + i * layout.rowSamples() + at) = sums[i];
@@ -181,8 +198,9 @@ Group<Sum> sums[kBandRows];
     __syncthreads();
     if (warpIndex() >= height) return;
 
-    const Sum* const sums = sumAlong(plan, layout, count, memory + warpIndex() * layout.rowSamples());
-const int y = top + warpIndex();
+    const Sum* const sums =
+        sumAlong(plan, layout, count, memory + warpIndex() * layout.rowSamples());
+    const int y = top + warpIndex();
     if (std::is_same_v<Sum, double> || (std::is_same_v<Sum, int> && plan.dividesInDoubles)) {
         divideRowIn<double>(plan, sums, first, count, y, dst.cols, dst.row(y));
     } else if constexpr (!std::is_same_v<Sum, double>) {
@@ -201,7 +219,7 @@ void launchBox(const BoxPlan& plan, const View& src, const View& dst, Rows rows,
     const auto gridOf = [&](Rows part) {
         return Grid{tilesOf(part).count(), kBlockThreads, spills ? 0 : tileBytes<Sum>(layout)};
     };
-    if (plan.y.window <= gTune[9] && !spills) {
+    if (plan.y.window <= kTallestFused && !spills) {
         return launchBlocks<filter<T, Sum, false>>(gridOf(rows), stream, tilesOf(rows), plan, plan,
                                                    layout, src, dst);
     }
@@ -210,15 +228,14 @@ void launchBox(const BoxPlan& plan, const View& src, const View& dst, Rows rows,
     const size_t bandBytes =
         kBandRows * step + (spills ? tilesOf(rows).spans * tileBytes<Sum>(layout) : 0);
     const int bands = ceilDiv(rows.count(), kBandRows);
-    const int stripBands =
-        ceilDiv<size_t>(bands, ceilDiv(bands * bandBytes, size_t(gTune[15]) << 20));
+    const int stripBands = ceilDiv<size_t>(bands, ceilDiv(bands * bandBytes, kMostScratchBytes));
     const auto scratch = gpu::deviceScratch(stripBands * bandBytes, stream);
     layout.spilled = scratch.get() + stripBands * kBandRows * step;
 
     BoxPlan summed = plan;
     summed.y = {1, 0, rows.end, Border::Zero};
     summed.prescale = 1;
-    const int tallBand = std::min(plan.y.window, std::max(16, plan.y.window / gTune[14]));
+    const int tallBand = std::min(plan.y.window, std::max(16, plan.y.window / 3));
     for (int top = rows.begin; top < rows.end; top += stripBands * kBandRows) {
         const Rows strip{top, std::min(top + stripBands * kBandRows, rows.end)};
         const View sums{scratch.get() - top * step, static_cast<ptrdiff_t>(step), strip.end,
@@ -238,8 +255,9 @@ void launchBox(const BoxPlan& plan, const View& src, const View& dst, Rows rows,
 
 template <>
 void cudaKernel(const BoxPlan& plan, const View* views, Rows rows, CudaStream stream) {
-    if (plan.isMeanOfFewBytes()) return launchByteMeans(plan, views[BoxPlan::kSrc], views[BoxPlan::kDst], rows, stream);
- withBoxTypes(plan, [&](auto sample, auto sum) {
+    if (plan.isMeanOfFewBytes())
+        return launchByteMeans(plan, views[BoxPlan::kSrc], views[BoxPlan::kDst], rows, stream);
+    withBoxTypes(plan, [&](auto sample, auto sum) {
         launchBox<decltype(sample), decltype(sum)>(plan, views[BoxPlan::kSrc], views[BoxPlan::kDst],
                                                    rows, stream);
     });

@@ -34,6 +34,11 @@ __device__ __forceinline__ void completeWindows(Value (&sums)[Count], const Valu
 //! sums[i] is the sum of term(i) to term(i + window - 1).
 template <int Count, class Value, class Term>
 __device__ __forceinline__ void sumWindows(Value (&sums)[Count], int window, const Term& term) {
+    if (window == 1) {
+#pragma unroll
+        for (int i = 0; i < Count; ++i) sums[i] = term(i);
+        return;
+    }
     if (window < Count) {
 #pragma unroll
         for (Value& sum : sums) sum = {};
@@ -58,24 +63,31 @@ struct BandRows {
     const int* sources;
     int last;
 
-    __device__ BandRows(const BoxAxis& axis, int top, int height, int* table) : sources(table), last(axis.window + height - 2) {
-        for (int tap = static_cast<int>(threadIdx.x); tap <= last; tap += kBlockThreads) table[tap] = axis.source(top, tap);
+    __device__ BandRows(const BoxAxis& axis, int top, int height, int* table)
+        : sources(table), last(axis.window + height - 2) {
+        for (int tap = static_cast<int>(threadIdx.x); tap <= last; tap += kBlockThreads)
+            table[tap] = axis.source(top, tap);
         __syncthreads();
     }
 };
 
-//! Calls `body` with a function from a tap of the band to a group of that row's samples, from `first` on.
-//! Each way of loading gets its own copy of `body`, so that its loads are in flight together.
+//! Calls `body` with a function from a tap of the band to a group of that row's samples, from
+//! `first` on. Each way of loading gets its own copy of `body`, so that its loads are in flight
+//! together.
 template <class T, class Body>
-__device__ __forceinline__ void withGroupAt(const BoxPlan& plan, const View& src, const BandRows& rows, int first, const Body& body) {
+__device__ __forceinline__ void withGroupAt(const BoxPlan& plan, const View& src,
+                                            const BandRows& rows, int first, const Body& body) {
     using Packed = WordsOf<T, kGroup>;
     const uint8_t* const column = src.data + ptrdiff_t{first} * sizeof(T);
     const bool isInside = first >= 0 && first + kGroup <= src.cols * plan.channels;
-    if (isInside && (misalignment(column, alignof(Packed)) | src.step % alignof(Packed)) == 0 && src.step <= INT_MAX) {
+    if (isInside && (misalignment(column, alignof(Packed)) | src.step % alignof(Packed)) == 0 &&
+        src.step <= INT_MAX) {
         return body([&](int tap) {
             const int row = rows.sources[v_min(tap, rows.last)];
             Packed words{};
-            if (row != kNoPixel) words = *reinterpret_cast<const Packed*>(column + int64_t{row} * static_cast<int>(src.step));
+            if (row != kNoPixel)
+                words = *reinterpret_cast<const Packed*>(column +
+                                                         int64_t{row} * static_cast<int>(src.step));
             return words;
         });
     }
@@ -85,13 +97,16 @@ __device__ __forceinline__ void withGroupAt(const BoxPlan& plan, const View& src
 #pragma unroll 1
     for (int i = 0; i < kGroup && !isInside; ++i) {
         const int channel = positiveModulo(sources[0], plan.channels);
-        const int pixel = borderIndex((sources[0] - channel) / plan.channels, plan.x.size, plan.x.border);
+        const int pixel =
+            borderIndex((sources[0] - channel) / plan.channels, plan.x.size, plan.x.border);
         for (int k = 1; k < kGroup; ++k) sources[k - 1] = sources[k];
         sources[kGroup - 1] = pixel == kNoPixel ? kNoPixel : pixel * plan.channels + channel;
     }
     body([&](int tap) {
         const int row = rows.sources[v_min(tap, rows.last)];
-        return wordsOf<T, kGroup>([&](int i) { return row == kNoPixel || sources[i] == kNoPixel ? T() : src.row<T>(row)[sources[i]]; });
+        return wordsOf<T, kGroup>([&](int i) {
+            return row == kNoPixel || sources[i] == kNoPixel ? T() : src.row<T>(row)[sources[i]];
+        });
     });
 }
 
@@ -129,7 +144,7 @@ Layout layoutFor(const BoxPlan& plan) {
         return layoutWith(plan,
                           turns * kWarp / plan.channels * plan.channels * kRun / kGroup * kGroup);
     };
-    const int wanted = std::max(gTune[5], ceilDiv(4 * halo, kWarp * kRun));
+    const int wanted = std::max(2, ceilDiv(4 * halo, kWarp * kRun));
     for (int turns = wanted; turns > wanted / 16; --turns) {
         if (tileBytes<Sum>(ofTurns(turns)) <= kMostSharedBytes) return ofTurns(turns);
     }
@@ -137,8 +152,11 @@ Layout layoutFor(const BoxPlan& plan) {
 }
 
 template <int Channels, class Sum>
-__device__ __forceinline__ void sumAlong(int window, int runs, int count, const Sum* in, Sum* totals, Sum* out) {
-    const auto startOf = [](unsigned run) { return static_cast<int>(run / Channels * (kRun - 1) * Channels + run); };
+__device__ __forceinline__ void sumAlong(int window, int runs, int count, const Sum* in,
+                                         Sum* totals, Sum* out) {
+    const auto startOf = [](unsigned run) {
+        return static_cast<int>(run / Channels * (kRun - 1) * Channels + run);
+    };
     for (int run = laneIndex(); run < runs; run += kWarp) {
         Sum total = 0;
 #pragma unroll
@@ -151,6 +169,8 @@ __device__ __forceinline__ void sumAlong(int window, int runs, int count, const 
         Sum sums[kRun];
         if (runs > 0) {
             Sum shared = term(kRun - 1);
+
+#pragma unroll 4
             for (int i = 1; i < window / kRun; ++i) shared += totals[run + i * Channels];
             for (int i = window / kRun * kRun; i < window; ++i) shared += term(i);
             completeWindows(sums, shared, window, term);
@@ -163,10 +183,11 @@ __device__ __forceinline__ void sumAlong(int window, int runs, int count, const 
     __syncwarp();
 }
 
-//! One warp sums along one row of a block's memory, and returns where the sums are. A wide window is
-//! put together from the totals of runs.
+//! One warp sums along one row of a block's memory, and returns where the sums are. A wide window
+//! is put together from the totals of runs.
 template <class Sum>
-__device__ __forceinline__ const Sum* sumAlong(const BoxPlan& plan, const Layout& layout, int count, Sum* row) {
+__device__ __forceinline__ const Sum* sumAlong(const BoxPlan& plan, const Layout& layout, int count,
+                                               Sum* row) {
     const Sum* const in = row + layout.lead;
     Sum* const totals = row + layout.pitch;
     Sum* const out = totals + ceilDiv(layout.runs, kGroup) * kGroup;
@@ -178,6 +199,7 @@ __device__ __forceinline__ const Sum* sumAlong(const BoxPlan& plan, const Layout
 }
 
 //! For a plan that isMeanOfFewBytes().
-void launchByteMeans(const BoxPlan& plan, const View& src, const View& dst, Rows rows, CudaStream stream);
+void launchByteMeans(const BoxPlan& plan, const View& src, const View& dst, Rows rows,
+                     CudaStream stream);
 
 }  // namespace cv::pixelops::detail

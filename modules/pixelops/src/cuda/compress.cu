@@ -5,7 +5,8 @@
 namespace cv::pixelops::detail {
 namespace {
 
-constexpr int kPixels = 16;
+//! Below this, four pixels a lane are needed to give every multiprocessor enough warps.
+constexpr double kManyPixels = 2e6;
 constexpr int kPeakThreads = 512;
 
 __device__ __forceinline__ float peakOfWarp(float peak) {
@@ -34,18 +35,18 @@ __global__ void __launch_bounds__(kPeakThreads) findPeaks(View src, float* peaks
     if (laneIndex() == 0) peaks[blockIdx.x] = peak;
 }
 
-template <class T>
+template <class T, int Pixels>
 __global__ void __launch_bounds__(kBlockThreads)
     compress(Tiles tiles, CompressPlan plan, View src, View dst, const float* peaks) {
     constexpr int kBytes = sizeof(T);
     const auto [y, span] = tiles.ofWarp();
-    const int first = span * kWarp * kPixels;
+    const int first = span * kWarp * Pixels;
     const int* const limits = sharedLimits(plan.curve);
     awaitEarlierKernels();
     if (y >= tiles.rows.end) return;
 
-    WordsOf<T, kPixels> in[1];
-    loadRows(in, {src.row(y)}, (first + laneIndex() * kPixels) * kBytes, src.cols * kBytes);
+    WordsOf<T, Pixels> in[1];
+    loadRows(in, {src.row(y)}, (first + laneIndex() * Pixels) * kBytes, src.cols * kBytes);
     float scale = 1;
     if (plan.isRelative) {
         float peak = 0;
@@ -54,7 +55,7 @@ __global__ void __launch_bounds__(kBlockThreads)
             peak = v_max(peak, peaks[i + laneIndex()]);
         scale = scaleFor(peakOfWarp(peak));
     }
-    storeSpan(dst.row(y), first, dst.cols, wordsOf<uint8_t, kPixels>([&](int i) {
+    storeSpan(dst.row(y), first, dst.cols, wordsOf<uint8_t, Pixels>([&](int i) {
                   const T sample = in[0].template element<T>(i);
                   const bool inFloats = std::is_same_v<T, float> || plan.isRelative;
                   const int amplitude =
@@ -81,8 +82,11 @@ void cudaKernel(const CompressPlan& plan, const View* views, Rows rows, CudaStre
     const float* const peaks =
         plan.isRelative ? views[CompressPlan::kPeaks].row<float>(0) : nullptr;
     withType<uint16_t, int16_t, int, float>(plan.depth, [&](auto sample) {
-        launchWarps<compress<decltype(sample)>>(Tiles(rows, 1, src.cols, kWarp * kPixels), stream,
-                                                plan, src, views[CompressPlan::kDst], peaks);
+        using T = decltype(sample);
+        withConstant<4, 16>(1.0 * src.cols * rows.count() < kManyPixels ? 4 : 16, [&](auto pixels) {
+            launchWarps<compress<T, pixels>>(Tiles(rows, 1, src.cols, kWarp * pixels), stream, plan,
+                                             src, views[CompressPlan::kDst], peaks);
+        });
     });
 }
 

@@ -22,9 +22,19 @@ __device__ __forceinline__ Sum sumEach(Sum (&sums)[Group]) {
     return sums[0];
 }
 
-template <class T, class Sum, int kGroup, int kUnroll>
-__global__ void __launch_bounds__(kBlockThreads) envelope(Tiles tiles, int rowsAhead, EnvelopePlan plan, View src, View dst) {
+constexpr int kGroup = 8;
+constexpr int kUnroll = 4;
+//! Roughly the warps that run at one time.
+constexpr unsigned kWarpsAhead = 1500;
+
+template <class T, class Sum>
+__global__ void __launch_bounds__(kBlockThreads)
+    envelope(Tiles tiles, int rowsAhead, EnvelopePlan plan, View src, View dst) {
     const auto [y, span] = tiles.ofWarp();
+    __shared__ int16_t taps[2 * kMaxHalfTaps];
+    for (int k = static_cast<int>(threadIdx.x); k < 2 * plan.halfLength; k += kBlockThreads)
+        taps[k] = static_cast<int16_t>(plan.tap(k));
+    __syncthreads();
     const int* const limits = plan.compress ? sharedLimits(plan.curve) : nullptr;
     awaitEarlierKernels();
     if (y >= tiles.rows.end) return;
@@ -36,9 +46,9 @@ __global__ void __launch_bounds__(kBlockThreads) envelope(Tiles tiles, int rowsA
     const int length = 2 * plan.halfLength;
 
     // Registers allow few warps at a time, too few to keep the memory busy while they divide.
- if (y + rowsAhead < tiles.rows.end) prefetch(src.row<T>(y + rowsAhead) + j);
+    if (y + rowsAhead < tiles.rows.end) prefetch(src.row<T>(y + rowsAhead) + j);
 
- // A window that leaves the line is moved inside it, and its sum is not used.
+    // A window that leaves the line is moved inside it, and its sum is not used.
     const int ownStart = v_max(v_min(j - plan.halfLength, src.cols - length), 0);
     const T* windows[kGroup];
     Sum sums[kGroup] = {};
@@ -58,7 +68,7 @@ __global__ void __launch_bounds__(kBlockThreads) envelope(Tiles tiles, int rowsA
         }
 #pragma unroll
         for (int u = 0; u < kUnroll; ++u) {
-            const int tap = plan.tap(v_min(base + u * kGroup + member, length - 1));
+            const int tap = taps[v_min(base + u * kGroup + member, length - 1)];
 #pragma unroll
             for (int i = 0; i < kGroup; ++i) sums[i] += Sum{negatedMagnitude(samples[u][i])} * tap;
         }
@@ -79,9 +89,9 @@ template <class T, class Sum>
 void launchEnvelope(const EnvelopePlan& plan, const View* views, Rows rows, CudaStream stream) {
     const View& dst = views[EnvelopePlan::kDst];
     const Tiles tiles(rows, 1, dst.cols, kWarp);
-    withConstant<44, 84>(gTune[20], [&](auto shape) {
-    launchWarps<envelope<T, Sum, shape / 10, shape % 10>>(tiles, stream, static_cast<int>(ceilDiv<unsigned>(gTune[10], tiles.spans)), plan, views[EnvelopePlan::kSrc], dst);
-    });
+    launchWarps<envelope<T, Sum>>(tiles, stream,
+                                  static_cast<int>(ceilDiv(kWarpsAhead, tiles.spans)), plan,
+                                  views[EnvelopePlan::kSrc], dst);
 }
 
 }  // namespace

@@ -111,9 +111,10 @@ __global__ void __launch_bounds__(kBlockThreads)
     if (y >= tiles.rows.end) return;
     const Pixels pixels{planes, errors, span * kWarp * kPixels, y};
     // Each period's frames are loaded only when its turn comes.
-    if (!StopsAtWrapped && plan.from == FringePlan::Frames) {
- for (int view = 4; view < plan.unwrapping.periods * plan.decoding.steps; ++view) prefetch(planes.row(view, y) + v_min(pixels.own(), planes.cols - 1) * sizeof(T));
- }
+    if (!StopsAtWrapped && plan.from == FringePlan::Frames &&
+        laneIndex() + 4 < plan.unwrapping.periods * plan.decoding.steps) {
+        prefetch(planes.row(laneIndex() + 4, y) + pixels.first * sizeof(T));
+    }
     if constexpr (StopsAtWrapped) {
         plan.findWrapped<T>(pixels);
     } else {
@@ -163,16 +164,17 @@ __global__ void __launch_bounds__(kCountingThreads)
     __syncthreads();
     awaitEarlierKernels();
     for (int x = thread; x < src.cols; x += kCountingThreads) {
-for (int top = rows.begin; top < rows.end; top += kCountedTogether) {
- float phases[kCountedTogether];
- #pragma unroll
- for (int i = 0; i < kCountedTogether; ++i) phases[i] = top + i < rows.end ? src.row<float>(top + i)[x] : -1;
- #pragma unroll
- for (const float phase : phases) {
- const int bin = static_cast<int>(plan.binOf(phase));
- if (bin < plan.bins) atomicAdd(counts + bin, 1);
- }
- }
+        for (int top = rows.begin; top < rows.end; top += kCountedTogether) {
+            float phases[kCountedTogether];
+#pragma unroll
+            for (int i = 0; i < kCountedTogether; ++i)
+                phases[i] = top + i < rows.end ? src.row<float>(top + i)[x] : -1;
+#pragma unroll
+            for (const float phase : phases) {
+                const int bin = static_cast<int>(plan.binOf(phase));
+                if (bin < plan.bins) atomicAdd(counts + bin, 1);
+            }
+        }
     }
     __syncthreads();
     if (thread < plan.bins) dst.row<int>(part)[thread] = counts[thread];

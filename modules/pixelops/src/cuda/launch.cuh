@@ -6,7 +6,6 @@
 
 #include "math/dispatch.hpp"
 #include "runtime/kernel.hpp"
-#include "runtime/tune.hpp"
 
 namespace cv::pixelops::detail {
 
@@ -21,9 +20,10 @@ __device__ __forceinline__ int warpIndex() {
     return static_cast<int>(threadIdx.x) / kWarp;
 }
 
-
 //! Starts a line of memory on its way to the second-level cache.
-__device__ __forceinline__ void prefetch(const void* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
+__device__ __forceinline__ void prefetch(const void* address) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
 
 //! Rows cut into bands, and bands into spans. Tiles are numbered in one dimension, where a grid
 //! has room for any image, and where a short span wastes no whole block.

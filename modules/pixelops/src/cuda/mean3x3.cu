@@ -1,6 +1,7 @@
 // The 3x3 mean of bytes. A lane takes 16 bytes of each of a few rows, whatever the number of
-// channels, and adds them two to a word: even bytes in one, odd bytes in another. A side border that
-// falls inside a lane is ignored, and the pixels that meet it are computed again, a sample to a lane.
+// channels, and adds them two to a word: even bytes in one, odd bytes in another. A side border
+// that falls inside a lane is ignored, and the pixels that meet it are computed again, a sample to
+// a lane.
 #include "cuda/words.cuh"
 #include "math/box.hpp"
 
@@ -64,9 +65,9 @@ struct Job {
     Mean3x3Plan plan;
     Outside columns;
     Outside rows;
- View src;
- View dst;
- bool redoesSide[2];
+    View src;
+    View dst;
+    bool redoesSide[2];
 };
 
 template <int Channels>
@@ -83,8 +84,10 @@ __device__ __forceinline__ uint8_t meanAtSide(const Job& job, int x, int y, int 
         SmallMean::of(job.plan.x.counted(x) * job.plan.y.counted(y)).scaled(sum) >> 16);
 }
 
-template <int Channels, int kBandRows, int kLeast>
-__global__ void __launch_bounds__(kBlockThreads, kLeast) mean3x3(Tiles tiles, Job job) {
+constexpr int kBandRows = 4;
+
+template <int Channels>
+__global__ void __launch_bounds__(kBlockThreads, 8) mean3x3(Tiles tiles, Job job) {
     constexpr int kInputRows = kBandRows + 2;
     const Mean3x3Plan& plan = job.plan;
     const auto [top, span] = tiles.ofWarp();
@@ -93,43 +96,68 @@ __global__ void __launch_bounds__(kBlockThreads, kLeast) mean3x3(Tiles tiles, Jo
     const int rowBytes = plan.x.size * Channels;
     const int height = v_min(kBandRows, tiles.rows.end - top);
 
-    const auto sourceRow = [&, top = top](int i) { return job.rows(plan.y.first + top + v_min(i, height + 1)); };
-    const int anyRow = clamped(plan.y.first + top + 1, 0, plan.y.size - 1);
+    const auto sourceRow = [&, top = top](int i) {
+        return job.rows(plan.y.first + top + v_min(i, height + 1));
+    };
+    const int firstRow = plan.y.first + top;
     const uint8_t* rows[kInputRows];
+    unsigned zeroRows = 0;
+    if (firstRow >= 0 && firstRow + kInputRows <= plan.y.size && height == kBandRows) {
+        rows[0] = job.src.row(firstRow);
 #pragma unroll
-    for (int i = 0; i < kInputRows; ++i) rows[i] = job.src.row(sourceRow(i) == kNoPixel ? anyRow : sourceRow(i));
+        for (int i = 1; i < kInputRows; ++i) rows[i] = rows[i - 1] + job.src.step;
+    } else {
+#pragma unroll
+        for (int i = 0; i < kInputRows; ++i) {
+            zeroRows |= sourceRow(i) == kNoPixel ? 1 << i : 0;
+            rows[i] =
+                job.src.row(sourceRow(i) == kNoPixel ? clamped(firstRow + 1, 0, plan.y.size - 1)
+                                                     : sourceRow(i));
+        }
+    }
 
-    // Lanes get the words to their sides from their neighbours. The pixels to the sides of the whole
-    // span are fetched by the first lanes, one each.
+    // Lanes get the words to their sides from their neighbours. The pixels to the sides of the
+    // whole span are fetched by the first lanes, one each.
     const int spanStart = center - laneIndex() * 16;
     const int spanEnd = v_min(spanStart + kWarp * 16, rowBytes);
     const int besideRow = sourceRow(laneIndex() / 2);
-    const int besideStart = (laneIndex() % 2 == 0 ? spanStart - Channels : spanEnd) + 2 * Channels;
+    const unsigned besideStart =
+        (laneIndex() % 2 == 0 ? spanStart - Channels : spanEnd) + 2 * Channels;
     awaitEarlierKernels();
     if (height <= 0) return;
     uint8_t besideBytes[Channels] = {};
 #pragma unroll
     for (int c = 0; c < Channels; ++c) {
-        const int column = job.columns((besideStart + c) / Channels - 2);
+        const int column = job.columns(static_cast<int>((besideStart + c) / Channels) - 2);
         if (laneIndex() < 2 * kInputRows && column != kNoPixel && besideRow != kNoPixel) {
-            besideBytes[c] = job.src.row(besideRow)[column * Channels + (besideStart + c) % Channels];
+            besideBytes[c] =
+                job.src.row(besideRow)[column * Channels + (besideStart + c) % Channels];
         }
     }
     Words<4> own[kInputRows];
     loadRows(own, rows, center, rowBytes);
-    const uint32_t beside = wordsOf<uint8_t, Channels>([&](int c) { return besideBytes[c]; })[0] << (laneIndex() % 2 == 0 ? 32 - 8 * Channels : 0);
+    if (zeroRows != 0) {
+#pragma unroll
+        for (int i = 0; i < kInputRows; ++i) {
+            if ((zeroRows >> i & 1) != 0) own[i] = {};
+        }
+    }
+    const uint32_t beside = wordsOf<uint8_t, Channels>([&](int c) { return besideBytes[c]; })[0]
+                            << (laneIndex() % 2 == 0 ? 32 - 8 * Channels : 0);
 
     RowSums sums[kInputRows];
 #pragma unroll
     for (int i = 0; i < kInputRows; ++i) {
         const uint32_t first = __shfl_sync(~0U, beside, 2 * i);
- const uint32_t left = __shfl_up_sync(~0U, own[i][3], 1);
+        const uint32_t left = __shfl_up_sync(~0U, own[i][3], 1);
         const uint32_t right = __shfl_down_sync(~0U, own[i][0], 1);
         const uint32_t last = __shfl_sync(~0U, beside, 2 * i + 1);
-        const Words<6> window{laneIndex() == 0 ? first : left, own[i][0], own[i][1], own[i][2], own[i][3], center + 16 >= spanEnd ? last : right};
-        sums[i] = sourceRow(i) == kNoPixel ? RowSums{} : sumAcross<Channels>(window);
+        const Words<6> window{
+            laneIndex() == 0 ? first : left,      own[i][0], own[i][1], own[i][2], own[i][3],
+            center + 16 >= spanEnd ? last : right};
+        sums[i] = sumAcross<Channels>(window);
         if (i < 2 || i - 2 >= height) continue;
-        const int counted = plan.y.counted(top + i - 2);
+        const int counted = zeroRows != 0 ? plan.y.counted(top + i - 2) : 3;
         const SmallMean mean = counted == 3   ? SmallMean::of(9)
                                : counted == 2 ? SmallMean::of(6)
                                               : SmallMean::of(3);
@@ -142,7 +170,7 @@ __global__ void __launch_bounds__(kBlockThreads, kLeast) mean3x3(Tiles tiles, Jo
     const int channel = laneIndex() % 4;
 #pragma unroll 1
     for (int side = 0; side < 2; ++side) {
- if (!(side == 0 ? job.redoesSide[0] : job.redoesSide[1])) continue;
+        if (!(side == 0 ? job.redoesSide[0] : job.redoesSide[1])) continue;
         const int x = laneIndex() / 4 % 2 + (side == 0 ? 0 : job.dst.cols - 2);
         const int at = x * Channels + channel;
         const bool meetsBorder =
@@ -159,14 +187,17 @@ __global__ void __launch_bounds__(kBlockThreads, kLeast) mean3x3(Tiles tiles, Jo
 template <>
 void cudaKernel(const Mean3x3Plan& plan, const View* views, Rows rows, CudaStream stream) {
     const bool excludes = plan.x.border == Border::Exclude;
-    const bool endsWithLane = (plan.x.size - plan.x.first - 1) * plan.channels % 16 == 0 && plan.x.first + views[BoxPlan::kDst].cols < plan.x.size;
-const Job job{plan, Outside(plan.x), Outside(plan.y), views[BoxPlan::kSrc], views[BoxPlan::kDst],
+    const bool endsWithLane = (plan.x.size - plan.x.first - 1) * plan.channels % 16 == 0 &&
+                              plan.x.first + views[BoxPlan::kDst].cols < plan.x.size;
+    const Job job{plan,
+                  Outside(plan.x),
+                  Outside(plan.y),
+                  views[BoxPlan::kSrc],
+                  views[BoxPlan::kDst],
                   {excludes || plan.x.first < -1, excludes || !endsWithLane}};
     withConstant<1, 2, 3, 4>(plan.channels, [&](auto channels) {
-        withConstant<201, 301, 401, 408>(gTune[6], [&](auto v) {
-            launchWarps<mean3x3<decltype(channels)::value, v / 100, v % 100>>(
-                Tiles(rows, v / 100, job.dst.cols * plan.channels, kWarp * 16), stream, job);
-        });
+        launchWarps<mean3x3<channels>>(
+            Tiles(rows, kBandRows, job.dst.cols * plan.channels, kWarp * 16), stream, job);
     });
 }
 

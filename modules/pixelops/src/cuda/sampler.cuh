@@ -20,7 +20,10 @@ struct alignas(Channels == 3               ? sizeof(T)
 //! Sixteen aligned bytes to shared memory; from Ampere on, without passing through registers.
 __device__ __forceinline__ void queueCopy(uint8_t* to, const uint8_t* from) {
 #if __CUDA_ARCH__ >= 800
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(static_cast<unsigned>(__cvta_generic_to_shared(to))), "l"(from) : "memory");
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(
+                     static_cast<unsigned>(__cvta_generic_to_shared(to))),
+                 "l"(from)
+                 : "memory");
 #else
     *reinterpret_cast<uint4*>(to) = *reinterpret_cast<const uint4*>(from);
 #endif
@@ -52,8 +55,10 @@ public:
         low_ = {ceilDiv(interior.low.x, kSubpixels) * kSubpixels,
                 ceilDiv(interior.low.y, kSubpixels) * kSubpixels};
         span_ = {interior.high.x - low_.x, interior.high.y - low_.y};
-        hasInterior_ = span_.x >= 0 && span_.y >= 0 && image.step <= INT_MAX;
+        hasInterior_ = span_.x >= 0 && span_.y >= 0 && image.step * image.rows < UINT_MAX;
         corner_ = image.row(firstTap<Taps>(low_.y)) + firstTap<Taps>(low_.x) * kPixelBytes;
+        skipped_ = reinterpret_cast<uintptr_t>(corner_) % 4;
+        alignedCorner_ = corner_ - skipped_;
     }
 
     __device__ bool hasInterior() const { return hasInterior_; }
@@ -65,12 +70,14 @@ public:
 
     //! Relative to the interior, and moved into it. Only if hasInterior().
     __device__ Position inward(Position position) const {
-        return {__vimin_s32_relu(position.x - low_.x, span_.x), __vimin_s32_relu(position.y - low_.y, span_.y)};
+        return {__vimin_s32_relu(position.x - low_.x, span_.x),
+                __vimin_s32_relu(position.y - low_.y, span_.y)};
     }
 
     //! Safe at any position if hasInterior(), and right if it isInterior().
     __device__ __forceinline__ Result interior(Position position) const {
-        return sampleFrom(corner_, size_t{static_cast<unsigned>(image_.step)}, inward(position));
+        return sampleFrom(alignedCorner_, skipped_, static_cast<unsigned>(image_.step),
+                          inward(position));
     }
 
     //! A copy in shared memory of the taps of some inward() positions.
@@ -79,52 +86,65 @@ public:
         int pitch;   //!< 0 if there is no copy.
     };
 
-    //! The block copies the taps of the positions within `bounds`, if they fit `capacity` bytes. Rows
-    //! keep their alignment, so the copy is in whole 16-byte pieces.
+    //! The block copies the taps of the positions within `bounds`, if they fit `capacity` bytes.
+    //! Rows keep their alignment, so the copy is in whole 16-byte pieces.
     template <int Threads>
-    __device__ __forceinline__ Patch stage(const Bounds& bounds, uint8_t* memory, int capacity) const {
+    __device__ __forceinline__ Patch stage(const Bounds& bounds, uint8_t* memory,
+                                           int capacity) const {
         const Position first{bounds.low.x >> kSubpixelBits, bounds.low.y >> kSubpixelBits};
         const int rows = (bounds.high.y >> kSubpixelBits) - first.y + Taps;
-        const int pieces = ceilDiv(((bounds.high.x >> kSubpixelBits) - first.x + Taps) * kPixelBytes + 15, 16);
+        const int pieces =
+            ceilDiv(((bounds.high.x >> kSubpixelBits) - first.x + Taps) * kPixelBytes + 15, 16);
         const int drift = static_cast<int>(image_.step) % 16;
         const int pitch = 16 * ((pieces + (drift != 0 ? 1 : 0)) | 1) + drift;
         const int left = (first.x + firstTap<Taps>(low_.x)) * kPixelBytes;
-        if (left < 15 || left + 16 * pieces > image_.cols * kPixelBytes || int64_t{rows} * pitch + 32 > capacity) return {0, 0};
+        if (left < 15 || left + 16 * pieces > image_.cols * kPixelBytes ||
+            int64_t{rows} * pitch + 32 > capacity)
+            return {0, 0};
 
         const uint8_t* const source = corner_ + first.y * image_.step + first.x * kPixelBytes;
         const int start = misalignment(source, 16);
         constexpr int kAcross = 8;
-        for (int row = static_cast<int>(threadIdx.x) / kAcross; row < rows; row += Threads / kAcross) {
+        for (int row = static_cast<int>(threadIdx.x) / kAcross; row < rows;
+             row += Threads / kAcross) {
             const int skipped = (start + row * drift) % 16;
             const uint8_t* const from = source + row * image_.step - skipped;
             uint8_t* const to = memory + start + row * pitch - skipped;
-            for (int piece = laneIndex() % kAcross; piece < pieces; piece += kAcross) queueCopy(to + 16 * piece, from + 16 * piece);
+            for (int piece = laneIndex() % kAcross; piece < pieces; piece += kAcross)
+                queueCopy(to + 16 * piece, from + 16 * piece);
         }
         awaitCopies();
         return {start - first.y * pitch - first.x * kPixelBytes, pitch};
     }
 
-    __device__ __forceinline__ Result interior(Position position, const uint8_t* memory, Patch patch) const {
-        return sampleFrom(memory + patch.corner, patch.pitch, inward(position));
+    __device__ __forceinline__ Result interior(Position position, const uint8_t* memory,
+                                               Patch patch) const {
+        return sampleFrom(memory, patch.corner, patch.pitch, inward(position));
     }
 
-    __device__ __forceinline__ Result fill() const { Result result;
+    __device__ __forceinline__ Result fill() const {
+        Result result;
 #pragma unroll
- for (int c = 0; c < Channels; ++c) result.channels[c] = reinterpret_cast<const T*>(sampling_.fill)[c];
- return result; }
+        for (int c = 0; c < Channels; ++c)
+            result.channels[c] = reinterpret_cast<const T*>(sampling_.fill)[c];
+        return result;
+    }
 
-    __device__ bool isFilled(Position position) const { return !sampling_.keepsOutliers && !sampling_.bounds.contain(position.x, position.y); }
+    __device__ bool isFilled(Position position) const {
+        return !sampling_.keepsOutliers && !sampling_.bounds.contain(position.x, position.y);
+    }
 
     //! `kept` is the output's earlier value, if the sampling keeps outliers.
     __device__ __forceinline__ Result anywhere(Position position, const T* kept) const {
         const Result outside = fill();
- if (!sampling_.bounds.contain(position.x, position.y)) {
- Result result = outside;
+        if (!sampling_.bounds.contain(position.x, position.y)) {
+            Result result = outside;
 #pragma unroll
- for (int c = 0; c < Channels && sampling_.keepsOutliers; ++c) result.channels[c] = kept[c];
- return result;
- }
-int columns[Taps];
+            for (int c = 0; c < Channels && sampling_.keepsOutliers; ++c)
+                result.channels[c] = kept[c];
+            return result;
+        }
+        int columns[Taps];
 #pragma unroll
         for (int i = 0; i < Taps; ++i)
             columns[i] = sampling_.across.source(firstTap<Taps>(position.x) + i, image_.cols);
@@ -137,8 +157,9 @@ int columns[Taps];
                              const int column = columns[i / Channels];
                              const T sample = image_.row<T>(
                                  v_max(row, 0))[v_max(column, 0) * Channels + i % Channels];
-                             return row == kNoPixel || column == kNoPixel ? outside.channels[i % Channels]
-                                                                          : sample;
+                             return row == kNoPixel || column == kNoPixel
+                                        ? outside.channels[i % Channels]
+                                        : sample;
                          });
                      });
     }
@@ -148,21 +169,22 @@ private:
         return static_cast<unsigned>(coordinate) - low;
     }
 
-    template <class Step>
-    static __device__ __forceinline__ Result sampleFrom(const uint8_t* corner, Step step, Position inward) {
-        const auto whole = [](unsigned coordinate) { return static_cast<Step>(coordinate >> kSubpixelBits); };
-        const uint8_t* const first = corner + whole(inward.y) * step + whole(inward.x) * kPixelBytes;
-        return interpolate(inward, [&](int row) { return loadRow(first + step * row); });
+    //! `corner` and all other offsets count from `aligned`, in 32 bits.
+    static __device__ __forceinline__ Result sampleFrom(const uint8_t* aligned, unsigned corner,
+                                                        unsigned step, Position inward) {
+        const auto whole = [](unsigned coordinate) { return coordinate >> kSubpixelBits; };
+        const unsigned first = corner + whole(inward.y) * step + whole(inward.x) * kPixelBytes;
+        return interpolate(inward, [&](int row) { return loadRow(aligned, first + step * row); });
     }
 
-    static __device__ __forceinline__ Row loadRow(const uint8_t* bytes) {
+    static __device__ __forceinline__ Row loadRow(const uint8_t* aligned, unsigned offset) {
         if constexpr (sizeof(T) >= 4 || kRowBytes == sizeof(T)) {
             return wordsOf<T, Taps * Channels>(
-                [&](int i) { return reinterpret_cast<const T*>(bytes)[i]; });
+                [&](int i) { return reinterpret_cast<const T*>(aligned + offset)[i]; });
         } else {
             constexpr int kCount = sizeof(Row) / 4;
-            const int skipped = misalignment(bytes, 4);
-            const auto* const words = reinterpret_cast<const uint32_t*>(bytes - skipped);
+            const int skipped = static_cast<int>(offset % 4);
+            const auto* const words = reinterpret_cast<const uint32_t*>(aligned + (offset & ~3U));
             uint32_t raw[kCount + 1];
 #pragma unroll
             for (int i = 0; i <= kCount; ++i)
@@ -238,7 +260,9 @@ private:
     Sampling sampling_;
     View image_;
     const uint8_t* corner_;  //!< The first tap of `low_`.
-    Position low_;           //!< The interior's first position, which is a whole pixel.
+    const uint8_t* alignedCorner_;
+    unsigned skipped_;
+    Position low_;  //!< The interior's first position, which is a whole pixel.
     Position span_;
     bool hasInterior_;
 };

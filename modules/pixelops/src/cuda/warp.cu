@@ -15,7 +15,7 @@ constexpr int kThreads = 256;
 template <class Result, int Width, int Height>
 struct Tile {
     static constexpr int kStride = kThreads / Width;
-    
+
     static constexpr int kRowBytes = Width * sizeof(Result);
 
     static __device__ int own() { return warpIndex() % (Width / 8) * 8 + laneIndex() % 8; }
@@ -33,11 +33,13 @@ struct Tile {
         if (top + row >= bottom) return;
         uint8_t* const out = dst.row(top + row) + left * sizeof(Result);
         const uint8_t* const from = bytes + row * pitch(ownIsRow);
-        if (left + Width > dst.cols || misalignment(out, 16) != 0) return flush<kRowLanes>(out, from, v_min(Width, dst.cols - left) * sizeof(Result));
+        if (left + Width > dst.cols || misalignment(out, 16) != 0)
+            return flush<kRowLanes>(out, from, v_min(Width, dst.cols - left) * sizeof(Result));
 #pragma unroll
         for (int base = 0; base < kRowBytes / 16; base += kRowLanes) {
             const int piece = base + laneIndex() % kRowLanes;
-            if (piece < kRowBytes / 16) reinterpret_cast<uint4*>(out)[piece] = reinterpret_cast<const uint4*>(from)[piece];
+            if (piece < kRowBytes / 16)
+                reinterpret_cast<uint4*>(out)[piece] = reinterpret_cast<const uint4*>(from)[piece];
         }
     }
 
@@ -55,18 +57,21 @@ struct Target {
     }
 };
 
-//! A warp's loads from the source fall on about six cache lines, which the cache looks up one at a time.
-//! So a tile whose pixels take several loads each first copies its part of the source.
+//! A warp's loads from the source fall on about six cache lines, which the cache looks up one at a
+//! time. So a tile whose pixels take several loads each first copies its part of the source.
 template <class T, int Channels, int Taps>
 struct UnrollShape {
     static constexpr int kPixelBytes = sizeof(T) * Channels;
     static constexpr int kSide = Taps <= 2 && kPixelBytes <= 4 ? 64 : 32;
-    static constexpr bool kStages = Taps > 1 || kPixelBytes == 3;
+    static constexpr bool kStages = Taps > 1;
     using Square = Tile<Pixel<T, Channels>, kSide, kSide>;
 
     //! Enough for a tile that lies diagonally, at a pixel a step.
     static constexpr int kDiagonal = kSide * 10 / 7 + Taps;
-    static constexpr int kPatchBytes = kStages ? std::min<int>(kDiagonal * (kDiagonal * kPixelBytes + 32), (46 << 10) - sizeof(Square)) : 0;
+    static constexpr int kPatchBytes =
+        kStages
+            ? std::min<int>(kDiagonal * (kDiagonal * kPixelBytes + 32), (46 << 10) - sizeof(Square))
+            : 0;
 };
 
 //! The bounds of two positions of each of the block's threads.
@@ -76,11 +81,13 @@ __device__ __forceinline__ Bounds boundsOfBlock(Position a, Position b) {
 #if __CUDA_ARCH__ >= 800
         return __reduce_min_sync(~0U, value);
 #else
-        for (int half = kWarp / 2; half > 0; half /= 2) value = v_min(value, __shfl_xor_sync(~0U, value, half));
+        for (int half = kWarp / 2; half > 0; half /= 2)
+            value = v_min(value, __shfl_xor_sync(~0U, value, half));
         return value;
 #endif
     };
-    ofWarps[warpIndex()] = {least(v_min(a.x, b.x)), least(v_min(a.y, b.y)), least(-v_max(a.x, b.x)), least(-v_max(a.y, b.y))};
+    ofWarps[warpIndex()] = {least(v_min(a.x, b.x)), least(v_min(a.y, b.y)), least(-v_max(a.x, b.x)),
+                            least(-v_max(a.y, b.y))};
     __syncthreads();
     const int4 other = ofWarps[laneIndex() % (kThreads / kWarp)];
     return {{least(other.x), least(other.y)}, {-least(other.z), -least(other.w)}};
@@ -89,12 +96,12 @@ __device__ __forceinline__ Bounds boundsOfBlock(Position a, Position b) {
 //! A thread keeps one direction and walks outwards along it.
 template <class T, int Channels, int Taps>
 __global__ void __launch_bounds__(kThreads)
-    unroll(Tiles tiles, Unrolling map, Sampler<T, Channels, Taps> sampler, Target target, int patchBytes) {
+    unroll(Tiles tiles, Unrolling map, Sampler<T, Channels, Taps> sampler, Target target) {
     using Result = Pixel<T, Channels>;
     using Shape = UnrollShape<T, Channels, Taps>;
     using Square = typename Shape::Square;
     constexpr int kSide = Shape::kSide;
- constexpr int kSteps = kSide / Square::kStride;
+    constexpr int kSteps = kSide / Square::kStride;
     extern __shared__ __align__(16) uint8_t patchMemory[];
     __shared__ Square tile;
     __shared__ Direction directions[kSide];
@@ -104,7 +111,8 @@ __global__ void __launch_bounds__(kThreads)
     const int left = span * kSide;
     if (const int i = static_cast<int>(threadIdx.x); i < 2 * kSide) {
         const int along = i % kSide;
-        const int index = (i < kSide) == map.anglesDown ? v_min(top + along, tiles.rows.end - 1) : v_min(left + along, target.dst.cols - 1);
+        const int index = (i < kSide) == map.anglesDown ? v_min(top + along, tiles.rows.end - 1)
+                                                        : v_min(left + along, target.dst.cols - 1);
         if (i < kSide) {
             directions[along] = map.directionOf(index);
         } else {
@@ -115,40 +123,59 @@ __global__ void __launch_bounds__(kThreads)
     const Direction direction = directions[Square::own()];
     const auto positionAt = [&](int step) {
         const int radius = radii[Square::first()][step];
-        return Position{map.coordinate(__mulhi(radius, direction.x), map.center.x, map.centerFraction.x),
-                        map.coordinate(__mulhi(radius, direction.y), map.center.y, map.centerFraction.y)};
+        return Position{
+            map.coordinate(__mulhi(radius, direction.x), map.center.x, map.centerFraction.x),
+            map.coordinate(__mulhi(radius, direction.y), map.center.y, map.centerFraction.y)};
     };
     const Position ends[] = {positionAt(0), positionAt(kSteps - 1)};
-    const Position start = map.anglesDown ? Position{Square::first(), Square::own()} : Position{Square::own(), Square::first()};
-    const Position stride = map.anglesDown ? Position{Square::kStride, 0} : Position{0, Square::kStride};
-    const auto offsetOf = [&](Position pixel) { return pixel.x * static_cast<int>(sizeof(Result)) + pixel.y * Square::pitch(map.anglesDown); };
-    const auto resultAt = [&](int step) -> Result& { return tile.at(offsetOf(start) + step * offsetOf(stride)); };
+    const Position start = map.anglesDown ? Position{Square::first(), Square::own()}
+                                          : Position{Square::own(), Square::first()};
+    const Position stride =
+        map.anglesDown ? Position{Square::kStride, 0} : Position{0, Square::kStride};
+    const auto offsetOf = [&](Position pixel) {
+        return pixel.x * static_cast<int>(sizeof(Result)) + pixel.y * Square::pitch(map.anglesDown);
+    };
+    const auto resultAt = [&](int step) -> Result& {
+        return tile.at(offsetOf(start) + step * offsetOf(stride));
+    };
     const auto sampleAll = [&](auto together, const auto& sample) {
 #pragma unroll 1
         for (int step = 0; step < kSteps; step += decltype(together)::value) {
             Result results[decltype(together)::value];
 #pragma unroll
-            for (int i = 0; i < decltype(together)::value; ++i) results[i] = sample(positionAt(step + i));
+            for (int i = 0; i < decltype(together)::value; ++i)
+                results[i] = sample(positionAt(step + i));
 #pragma unroll
             for (int i = 0; i < decltype(together)::value; ++i) resultAt(step + i) = results[i];
         }
     };
-    const bool stages = Shape::kStages && patchBytes > 0 && sampler.hasInterior();
-    const Bounds bounds = stages ? boundsOfBlock(sampler.inward(ends[0]), sampler.inward(ends[1])) : Bounds{};
+    const bool stages = Shape::kStages && sampler.hasInterior();
+    const Bounds bounds =
+        stages ? boundsOfBlock(sampler.inward(ends[0]), sampler.inward(ends[1])) : Bounds{};
     awaitEarlierKernels();
 
-    const auto patch = stages ? sampler.template stage<kThreads>(bounds, patchMemory, patchBytes) : typename Sampler<T, Channels, Taps>::Patch{};
+    const auto patch =
+        stages ? sampler.template stage<kThreads>(bounds, patchMemory, Shape::kPatchBytes)
+               : typename Sampler<T, Channels, Taps>::Patch{};
     if (patch.pitch != 0) {
-        sampleAll(std::integral_constant<int, (Taps > 2 ? 1 : 4)>(), [&](Position position) { return sampler.interior(position, patchMemory, patch); });
+        sampleAll(std::integral_constant<int, (Taps > 2 ? 1 : 4)>(), [&](Position position) {
+            return sampler.interior(position, patchMemory, patch);
+        });
     } else if (sampler.hasInterior()) {
-        sampleAll(std::integral_constant<int, (Taps > 2 ? 1 : Taps > 1 ? 2 : kSteps)>(), [&](Position position) { return sampler.interior(position); });
+        sampleAll(std::integral_constant<int, (Taps > 2   ? 1
+                                               : Taps > 1 ? 2
+                                                          : kSteps)>(),
+                  [&](Position position) { return sampler.interior(position); });
     }
     // The interior is convex, so a ray whose ends are inside stays inside.
     if (!sampler.isInterior(ends[0]) || !sampler.isInterior(ends[1])) {
 #pragma unroll 1
         for (int step = 0; step < kSteps; ++step) {
             if (sampler.isInterior(positionAt(step))) continue;
-            resultAt(step) = sampler.anywhere(positionAt(step), target.keptAt<T, Channels>(left + start.x + step * stride.x, top + start.y + step * stride.y, tiles));
+            resultAt(step) = sampler.anywhere(
+                positionAt(step),
+                target.keptAt<T, Channels>(left + start.x + step * stride.x,
+                                           top + start.y + step * stride.y, tiles));
         }
     }
     tile.store(target.dst, left, top, tiles.rows.end, map.anglesDown);
@@ -158,11 +185,15 @@ constexpr int kRolledTogether = 4;
 using Positions = Pack<Position, kRolledTogether>;
 
 template <class Number>
-__device__ __forceinline__ Positions rolled(const Rolling<Number>& map, int column, int firstRow, int rowStride) {
+__device__ __forceinline__ Positions rolled(const Rolling<Number>& map, int column, int firstRow,
+                                            int rowStride) {
     using Real = Pack<Number, kRolledTogether>;
     Real x;
     Real y;
-    map.place(splat<Real>(column - map.origin.x), Real::of([&](int i) { return static_cast<Number>(firstRow + i * rowStride - map.origin.y); }), x, y);
+    map.place(splat<Real>(column - map.origin.x), Real::of([&](int i) {
+                  return static_cast<Number>(firstRow + i * rowStride - map.origin.y);
+              }),
+              x, y);
     return Positions::of([&](int i) { return Position{v_round(x.at[i]), v_round(y.at[i])}; });
 }
 
@@ -173,7 +204,8 @@ struct Rollings {
 };
 
 //! One copy serves every kernel.
-__device__ __noinline__ Positions rolledInDoubles(const Rolling<double> map, int column, int firstRow, int rowStride) {
+__device__ __noinline__ Positions rolledInDoubles(const Rolling<double> map, int column,
+                                                  int firstRow, int rowStride) {
     return rolled(map, column, firstRow, rowStride);
 }
 
@@ -183,7 +215,8 @@ template <class Result>
 constexpr int kRollWidth = sizeof(Result) <= 8 ? 64 : 32;
 
 template <class T, int Channels, int Taps>
-__global__ void __launch_bounds__(kThreads) roll(Tiles tiles, Rollings maps, Sampler<T, Channels, Taps> sampler, Target target) {
+__global__ void __launch_bounds__(kThreads)
+    roll(Tiles tiles, Rollings maps, Sampler<T, Channels, Taps> sampler, Target target) {
     using Result = Pixel<T, Channels>;
     using Oblong = Tile<Result, kRollWidth<Result>, kRollHeight>;
     __shared__ Oblong tile;
@@ -193,12 +226,21 @@ __global__ void __launch_bounds__(kThreads) roll(Tiles tiles, Rollings maps, Sam
     const int x = left + Oblong::own();
 #pragma unroll 1
     for (int row = Oblong::first(); row < kRollHeight; row += kRolledTogether * Oblong::kStride) {
-        Positions positions = maps.needsDoubles ? rolledInDoubles(maps.inDoubles, x, top + row, Oblong::kStride) : rolled(maps.inFloats, x, top + row, Oblong::kStride);
-        const auto resultAt = [&](int i) -> Result& { return tile.at(Oblong::own() * sizeof(Result) + (row + i * Oblong::kStride) * Oblong::pitch(false)); };
+        Positions positions = maps.needsDoubles
+                                  ? rolledInDoubles(maps.inDoubles, x, top + row, Oblong::kStride)
+                                  : rolled(maps.inFloats, x, top + row, Oblong::kStride);
+        const auto resultAt = [&](int i) -> Result& {
+            return tile.at(Oblong::own() * sizeof(Result) +
+                           (row + i * Oblong::kStride) * Oblong::pitch(false));
+        };
         awaitEarlierKernels();
-        bool isDone = Taps <= 2 && sampler.hasInterior();
+        bool isDone = Taps <= 2;
         if (isDone) {
-            const auto results = Pack<Result, kRolledTogether>::of([&](int i) { return sampler.interior(positions.at[i]); });
+            Pack<Result, kRolledTogether> results{};
+            if (sampler.isInterior(positions.at[0]) || sampler.isInterior(positions.at[1]) ||
+                sampler.isInterior(positions.at[2]) || sampler.isInterior(positions.at[3])) {
+                results = results.of([&](int i) { return sampler.interior(positions.at[i]); });
+            }
 #pragma unroll
             for (int i = 0; i < kRolledTogether; ++i) {
                 const bool isInterior = sampler.isInterior(positions.at[i]);
@@ -211,7 +253,9 @@ __global__ void __launch_bounds__(kThreads) roll(Tiles tiles, Rollings maps, Sam
             const Position position = positions.at[0];
             positions = {positions.at[1], positions.at[2], positions.at[3]};
             if (!sampler.isInterior(position)) {
-                resultAt(i) = sampler.anywhere(position, target.keptAt<T, Channels>(x, top + row + i * Oblong::kStride, tiles));
+                resultAt(i) = sampler.anywhere(
+                    position,
+                    target.keptAt<T, Channels>(x, top + row + i * Oblong::kStride, tiles));
             } else if (Taps > 2) {
                 resultAt(i) = sampler.interior(position);
             }
@@ -228,8 +272,8 @@ void launchWarp(const WarpPlan& plan, const View* views, Rows rows, CudaStream s
     if (plan.map == WarpPlan::Unroll) {
         using Shape = UnrollShape<T, Channels, Taps>;
         const Tiles tiles(rows, Shape::kSide, target.dst.cols, Shape::kSide);
-        const int patchBytes = gTune[8] == 1 ? Shape::kPatchBytes : Shape::kPatchBytes * gTune[8] / 100;
-        launchBlocks<unroll<T, Channels, Taps>>({tiles.count(), kThreads, size_t(patchBytes)}, stream, tiles, plan.unrolling, sampler, target, patchBytes);
+        launchBlocks<unroll<T, Channels, Taps>>({tiles.count(), kThreads, Shape::kPatchBytes},
+                                                stream, tiles, plan.unrolling, sampler, target);
     } else {
         const Tiles tiles(rows, kRollHeight, target.dst.cols, kRollWidth<Pixel<T, Channels>>);
         const Rollings maps{plan.inFloats, plan.inDoubles, plan.map == WarpPlan::RollInDoubles};

@@ -44,14 +44,14 @@ struct Decoding {
     template <class Real>
     PIXELOPS_INLINE Real turnsByRatio(const Real& i1, const Real& i2, const Real& i3) const {
         const Real low = v_min(v_min(i1, i2), i3);
- const Real high = v_max(v_max(i1, i2), i3);
- const Real fromMiddle = scaledPhase(i1, i2, i3, low, high) / (high - low) - splat<Real>(0.5);
- const Real sector = nearestWhole(fromMiddle);
- const Real x = (fromMiddle - sector) * splat<Real>(2);
-const Real bend = polynomial(x * x, 0.09188798206, -0.01020628679, 0.00202112401,
+        const Real high = v_max(v_max(i1, i2), i3);
+        const Real fromMiddle =
+            ordinaryQuotient(scaledPhase(i1, i2, i3, low, high), high - low) - splat<Real>(0.5);
+        const Real sector = nearestWhole(fromMiddle);
+        const Real x = (fromMiddle - sector) * splat<Real>(2);
+        const Real bend = polynomial(x * x, 0.09188798206, -0.01020628679, 0.00202112401,
                                      -0.0004341663741, 0.00006469526762);
-        return scaled(mulAdd(x, bend, scaled(sector, 1. / 6, 1. / 12)), ratioSign,
-                      ratioOffset);
+        return scaled(mulAdd(x, bend, scaled(sector, 1. / 6, 1. / 12)), ratioSign, ratioOffset);
     }
 
     //! Decodes the frames, of type T, that start at view `first`.
@@ -74,14 +74,15 @@ const Real bend = polynomial(x * x, 0.09188798206, -0.01020628679, 0.00202112401
         add(2, head(2));
         if (steps > 3) add(3, head(3));
         for (int k = 4; k < steps; k += Pixels::kFramesTogether) {
-            const auto more = pixels.template frames<T, Pixels::kFramesTogether>(first + k, steps - k);
+            const auto more =
+                pixels.template frames<T, Pixels::kFramesTogether>(first + k, steps - k);
             PIXELOPS_UNROLL
             for (int i = 0; i < Pixels::kFramesTogether; ++i) {
                 if (k + i < steps) add(k + i, more(i));
             }
         }
 
-Real turns = usesRatio ? turnsByRatio(base, head(1), head(2)) : turnsOf(x, y);
+        Real turns = usesRatio ? turnsByRatio(base, head(1), head(2)) : turnsOf(x, y);
         if (errorCount > 0) {
             const Real place =
                 limited(wrapped(turns) * splat<Real>(errorCount), 0.0, errorCount - 0.001);

@@ -58,6 +58,20 @@ PIXELOPS_INLINE Real mulAdd(const Real& a, const Real& b, const Real& c) {
     }
 }
 
+//! a / b, for values far from the ends of the range, where a GPU need not test for them.
+template <class Real>
+PIXELOPS_INLINE Real ordinaryQuotient(const Real& a, const Real& b) {
+#ifdef __CUDA_ARCH__
+    if constexpr (std::is_same_v<Real, float>) {
+        float inverse = 0;
+        asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(b));
+        inverse = fmaf(fmaf(-b, inverse, 1), inverse, inverse);
+        return fmaf(fmaf(-b, a * inverse, a), inverse, a * inverse);
+    }
+#endif
+    return a / b;
+}
+
 //! gain value + offset.
 template <class Real, class Number>
 PIXELOPS_INLINE Real scaled(const Real& value, Number gain, Number offset) {
@@ -109,7 +123,7 @@ PIXELOPS_INLINE Real turnsOf(const Real& x, const Real& y) {
     const Real across = v_abs(x);
     const Real up = v_abs(y);
     const Real longer = v_max(v_max(across, up), splat<Real>(1e-37));
-    const Real octant = arctangentTurns(v_min(across, up) / longer);
+    const Real octant = arctangentTurns(ordinaryQuotient(v_min(across, up), longer));
     const Real quadrant = v_select(up > across, splat<Real>(0.25) - octant, octant);
     const Real half = v_select(x < zero, splat<Real>(0.5) - quadrant, quadrant);
     return v_select(y < zero, zero - half, half);
@@ -125,7 +139,7 @@ PIXELOPS_INLINE Real binaryLog(Real x) {
         exponent = v_select(isAbove, exponent + splat<Real>(bits), exponent);
     }
     const Real rootOfTwo = splat<Real>(1.4142135623730951);
-    const Real s = (x - rootOfTwo) / (x + rootOfTwo);
+    const Real s = ordinaryQuotient(x - rootOfTwo, x + rootOfTwo);
     const Real series = polynomial(s * s, 1, 1. / 3, 1. / 5, 1. / 7, 1. / 9, 1. / 11);
     return mulAdd(s * splat<Real>(2 / kLn2), series, exponent);
 }

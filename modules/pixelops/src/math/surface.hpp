@@ -48,7 +48,7 @@ struct Lens {
         const Real missX = miss(x, targetX, p[1], s);
         const Real missY = miss(y, targetY, p[0], s + 2);
         const Real outwards = mulAdd(slope, r2, scale);
-        const Real inverse = splat<Real>(1) / (scale * outwards);
+        const Real inverse = ordinaryQuotient(splat<Real>(1), scale * outwards);
         const Real along = slope * mulAdd(x, missX, y * missY);
         x = mulAdd(missX * outwards - x * along, inverse, x);
         y = mulAdd(missY * outwards - y * along, inverse, y);

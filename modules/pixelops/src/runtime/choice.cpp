@@ -17,18 +17,6 @@
 
 namespace cv::pixelops {
 namespace detail {
-int gTune[32] = {4096, 1, 2, 64, 128, 2, 401, 8, 1, 24, 2000, 0, 3000, 256, 3, 40, 1, 4, 2, 0, 84, 2};
-static const bool tuneInit = [] {
-    if (const char* t = std::getenv("TUNE")) {
-        int i, v, n;
-        while (sscanf(t, "%d=%d%n", &i, &v, &n) == 2) {
-            gTune[i] = v;
-            t += n;
-            if (*t) ++t;
-        }
-    }
-    return true;
-}();
 namespace {
 
 struct ThreadState {

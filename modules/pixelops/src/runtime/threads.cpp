@@ -1,14 +1,16 @@
 #include "runtime/threads.hpp"
 
-#include <emmintrin.h>
 #include <omp.h>
-#include "runtime/tune.hpp"
 
 #include <algorithm>
 #include <atomic>
 #include <cstring>
 #include <exception>
 #include <opencv2/core/utility.hpp>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #include "runtime/scratch.hpp"
 #include "runtime/team.hpp"
@@ -20,6 +22,7 @@ namespace {
 constexpr double kLeastShareNanoseconds = 3000;
 constexpr double kLeastPieceNanoseconds = 8000;
 constexpr int kMostPieces = 8;
+constexpr size_t kLeastStreamedBytes = 16 << 10;
 constexpr double kCopyNanosecondsPerByte = 0.05;
 
 //! Calls `body` for ranges that cover the work, and returns the number of threads asked.
@@ -57,35 +60,36 @@ int forRows(const Work& work, const Body& body) {
     return 1;
 }
 
-void copyBytes(uint8_t* to, const uint8_t* from, size_t bytes) {
+//! A store that bypasses the cache need not first read the line that it replaces.
+void streamBytes(uint8_t* to, const uint8_t* from, size_t bytes) {
     size_t at = 0;
-    if (gTune[18] == 1) {
-        for (; at + 64 <= bytes; at += 64) {
-            __builtin_prefetch(from + at + 4096);
-            __builtin_prefetch(to + at + 4096);
-            std::memcpy(to + at, from + at, 64);
+#ifdef __SSE2__
+    constexpr size_t kLine = 64;
+    at = std::min(-reinterpret_cast<uintptr_t>(to) % kLine, bytes);
+    std::memcpy(to, from, at);
+    for (; at + kLine <= bytes; at += kLine) {
+        __builtin_prefetch(from + at + 4096);
+        for (int i = 0; i < 4; ++i) {
+            _mm_stream_si128(reinterpret_cast<__m128i*>(to + at) + i,
+                             _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + at) + i));
         }
-    } else if (gTune[18] == 2 && bytes > 256) {
-        at = -reinterpret_cast<uintptr_t>(to) & 63;
-        std::memcpy(to, from, at);
-        for (; at + 64 <= bytes; at += 64) {
-            __builtin_prefetch(from + at + 4096);
-            for (int i = 0; i < 4; ++i)
-                _mm_stream_si128((__m128i*)(to + at) + i,
-                                 _mm_loadu_si128((const __m128i*)(from + at) + i));
-        }
-        _mm_sfence();
     }
+    _mm_sfence();
+#endif
     std::memcpy(to + at, from + at, bytes - at);
 }
 
-void copyPart(const RowCopy& copy, Rows rows) {
-    if (copy.from.step == copy.to.step && static_cast<size_t>(copy.to.step) == copy.rowBytes) {
-        return copyBytes(copy.to.row(rows.begin), copy.from.row(rows.begin),
-                         copy.rowBytes * rows.count());
+void copyPart(const RowCopy& copy, Rows rows, bool streams) {
+    const bool isPacked =
+        copy.from.step == copy.to.step && static_cast<size_t>(copy.to.step) == copy.rowBytes;
+    const size_t bytes = isPacked ? copy.rowBytes * rows.count() : copy.rowBytes;
+    for (int y = rows.begin; y < rows.end; y += isPacked ? rows.count() : 1) {
+        if (streams && bytes >= kLeastStreamedBytes) {
+            streamBytes(copy.to.row(y), copy.from.row(y), bytes);
+        } else {
+            std::memcpy(copy.to.row(y), copy.from.row(y), bytes);
+        }
     }
-    for (int y = rows.begin; y < rows.end; ++y)
-        copyBytes(copy.to.row(y), copy.from.row(y), copy.rowBytes);
 }
 
 }  // namespace
@@ -106,7 +110,9 @@ int runOnCpu(const Job& job, Tier tier) {
     return threads;
 }
 
-void copyRows(const RowCopy* copies, int count) {
+void copyRows(const RowCopy* copies, int count, bool isStaging) {
+    // Several cores keep the staged bytes in their caches; one core is better off without.
+    const bool streams = isStaging && allowedThreads() <= 2;
     Work work;
     for (int i = 0; i < count; ++i) {
         work.rows = std::max(work.rows, copies[i].rows.count());
@@ -121,7 +127,7 @@ void copyRows(const RowCopy* copies, int count) {
             const auto scaled = [&](int64_t row) {
                 return all.begin + static_cast<int>(row * all.count() / work.rows);
             };
-            copyPart(copies[i], {scaled(part.begin), scaled(part.end)});
+            copyPart(copies[i], {scaled(part.begin), scaled(part.end)}, streams);
         }
     });
 }

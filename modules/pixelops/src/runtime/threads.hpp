@@ -19,6 +19,6 @@ struct RowCopy {
 };
 
 //! Makes all the copies, on as many threads as their size repays.
-void copyRows(const RowCopy* copies, int count);
+void copyRows(const RowCopy* copies, int count, bool isStaging = false);
 
 }  // namespace cv::pixelops::detail

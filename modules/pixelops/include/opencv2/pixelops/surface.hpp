@@ -54,7 +54,7 @@ CV_EXPORTS void fitHeightCoefficients(InputArrayOfArrays phases, const std::vect
 
 /** @brief Meets each pixel's ray with the projector's plane of light.
 
-Rays are undistorted to within 0.005 pixel, and a lens model that cannot be inverted over the frame
+Rays are undistorted to within 0.01 pixel, and a lens model that cannot be inverted over the frame
 is refused. A point that would lie behind the camera is NaN.
 
 @param phase CV_32FC1, from absolutePhase() or unwrapPhase().

@@ -11,13 +11,16 @@
 #include "runtime/gpu.hpp"
 #include "runtime/gpu/resources.hpp"
 #include "runtime/threads.hpp"
-#include "runtime/tune.hpp"
 
 namespace cv::pixelops::detail::gpu {
 namespace {
 
 constexpr double kMostStripBytes = 8 << 20;
 constexpr size_t kWholePieceBytes = 1 << 20;
+constexpr double kSmallCallBytes = 3e6;
+constexpr int kMostMappedHalo = 2;
+//! What the link could move in the time that one more copy costs.
+constexpr double kCopyCostBytes = 128 << 10;
 
 size_t padded(size_t bytes) {
     return alignSize(bytes, 256);
@@ -113,7 +116,7 @@ public:
     }
 
 private:
-    bool canStage() const { return lanes_ != nullptr && gTune[16] != 0; }
+    bool canStage() const { return lanes_ != nullptr; }
 
     void await(int lane) const {
         check(cudaEventSynchronize((*lanes_)[lane].done), "running on the GPU");
@@ -134,7 +137,7 @@ private:
             staged.moveTo(staging + lane * pieceBytes, top);
             await(lane);
             const RowCopy copy{from.view, staged.view, rows, from.rowBytes()};
-            copyRows(&copy, 1);
+            copyRows(&copy, 1, true);
             queueCopy(staged.view, to, rows, from.rowBytes(), origin_);
             markDone(lane, origin_);
         }
@@ -161,17 +164,21 @@ private:
     }
 
     void layOutStrips() {
-        const bool isSmall = job_.load().bytes() < gTune[12] * 1024.0;
+        const Load load = job_.load();
         double bytes = 0;
         int haloRows = 0;
+        int copies = 0;
         for (Route& route : routes_) {
             const Operand& operand = operands_[route.index];
             route.staged = route.mapped == nullptr && canStage();
-            // The copy engines use the link better than a kernel does, but take longer to start,
-            // and they would add nothing to the CPU's copy. A halo would cross the link more than
-            // once.
-            const bool isMapped = route.staged || (route.mapped != nullptr && isSmall);
-            route.buffered = !isMapped || operand.map.after > operand.map.before + gTune[11];
+            // Copy engines use the link better than a kernel does, but take longer to start. They
+            // are worth it for the bulk of a large call, unless the CPU's copy sets the pace
+            // anyway; and for an input with a tall halo, which a kernel would fetch several times.
+            const bool isBulk = load.bytes() > kSmallCallBytes &&
+                                (!operand.isOutput || 3 * load.bytesOut > 2 * load.bytesIn);
+            const bool isMapped = route.staged || (route.mapped != nullptr && !isBulk);
+            route.buffered = !isMapped || operand.map.after - operand.map.before > kMostMappedHalo;
+            copies += route.buffered ? 1 : 0;
             anyStaged_ = anyStaged_ || route.staged;
             anyBuffered_ = anyBuffered_ || route.buffered;
             if (route.staged || route.buffered) bytes += static_cast<double>(operand.bytes());
@@ -180,7 +187,8 @@ private:
         // More strips shorten the time before both directions are busy, but each has a fixed cost;
         // the sum of the two is least at a count that grows with the root of the size.
         const double strips =
-            std::max({1.0, std::sqrt(bytes / (gTune[13] * 1024.0)), bytes / kMostStripBytes});
+            std::max({1.0, std::sqrt(bytes / (kCopyCostBytes * std::max(copies, 2))),
+                      bytes / kMostStripBytes});
         const Work& work = job_.stages.back().work;
         const int rows =
             std::max(static_cast<int>(std::ceil(work.rows / std::round(strips))), 4 * haloRows);
@@ -225,7 +233,7 @@ private:
                         host.rowsFor(workOf(own)), host.rowBytes()});
         }
         await(strip % laneCount_);
-        copyRows(copies.begin(), copies.size());
+        copyRows(copies.begin(), copies.size(), true);
     }
 
     void queueStrip(int strip, cudaStream_t stream) const {

@@ -1,4 +1,0 @@
-#pragma once
-namespace cv::pixelops::detail {
-extern int gTune[32];
-}

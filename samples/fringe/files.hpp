@@ -1,0 +1,21 @@
+// The files that a scan reads and writes.
+#pragma once
+
+#include "sample.hpp"
+
+namespace fringe {
+
+//! The pictures in a folder, or the files named. Numbers in names count by value, so that frame2
+//! comes before frame10; a list that is not in alphabetical order stays as it is.
+std::vector<std::string> capturesIn(const std::vector<std::string>& arguments);
+
+//! In grey, and all of one size and depth.
+std::vector<cv::Mat> loadCaptures(const std::vector<std::string>& paths, int wanted);
+
+//! The file's keys are the names of the members.
+cv::pixelops::ScannerCalibration loadCalibration(const std::string& path);
+
+//! Writes the points that are not NaN as binary PLY, and returns their number.
+size_t saveCloud(const std::string& path, const cv::Mat_<cv::Vec3f>& points);
+
+}  // namespace fringe
