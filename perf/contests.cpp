@@ -130,6 +130,7 @@ std::vector<Contest> headlineContests() {
         {"blur_3x3_8UC1", {{}, box(CV_8UC1, 3).peers, times(2), times(15), floors(1.15)}},
         {"blur_3x3_8UC3", {{}, box(CV_8UC3, 3).peers, times(2.7), times(25), times(3)}},
         {"blur_15x15_8UC1", {{}, box(CV_8UC1, 15).peers, times(3), times(20), floors(3)}},
+        {"blur_31x31_32FC1", box(CV_32FC1, 31)},
         {"sum_7x7_8UC1_to_32S", box(CV_8UC1, 7, CV_32S, false)},
         {"bgr_to_yuv444",
          {{}, BOTH(conversion(COLOR_BGR2YUV, CV_8UC3)), times(2.7), times(3), floors(1.15)}},

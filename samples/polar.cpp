@@ -33,8 +33,8 @@ void unwrap(const sample::Options& options) {
     params.innerRadius = options.get<double>("inner");
     params.outerRadius = options.get<double>("outer", middle.y);
     params.startAngle = options.get<double>("start") * CV_PI / 180;
-    params.span = options.get<double>("span") * CV_PI / 180;
-    params.outerOnTop = params.clockwise = !options.has("flip");
+    params.span = options.get<double>("span") / 180 * CV_PI;
+    params.outerOnTop = params.clockwise = !options.flag("flip");
     params.interpolation = options.choice<int>("interpolation", {{"nearest", cv::INTER_NEAREST},
                                                                  {"linear", cv::INTER_LINEAR},
                                                                  {"cubic", cv::INTER_CUBIC},
@@ -44,6 +44,10 @@ void unwrap(const sample::Options& options) {
     if (form == kPanorama) {
         cv::pixelops::unwrapPanorama(ring, result, params);
     } else {
+        if (params.innerRadius != 0 || params.startAngle != 0 || params.span != CV_2PI ||
+            !params.outerOnTop) {
+            throw std::runtime_error("--inner, --start, --span and --flip are for --form=panorama");
+        }
         cv::pixelops::warpPolar(ring, result, {}, *params.center, *params.outerRadius,
                                 form + params.interpolation);
     }

@@ -23,7 +23,7 @@ public:
 
     template <class T>
     T get(const std::string& name) const {
-        const std::string text = textOf(name);
+        std::string text = textOf(name);
         if constexpr (std::is_same_v<T, std::string>) {
             return text;
         } else {
@@ -34,6 +34,11 @@ public:
     template <class T>
     T get(const std::string& name, T otherwise) const {
         return has(name) ? get<T>(name) : otherwise;
+    }
+
+    //! An option that takes no value.
+    bool flag(const std::string& name) const {
+        return has(name) && choice<bool>(name, {{"true", true}, {"false", false}});
     }
 
     //! A list with commas between.

@@ -35,7 +35,7 @@ cv::Mat readLines(const sample::Options& options) {
     const cv::Size size(options.get<int>("samples"), options.get<int>("lines"));
     const int type = CV_MAKETYPE(
         options.choice<int>("type", {{"int16", CV_16S}, {"int32", CV_32S}, {"float32", CV_32F}}),
-        options.has("iq") ? 2 : 1);
+        options.flag("iq") ? 2 : 1);
     const int header = options.get<int>("header");
     if (size.empty() || header < 0)
         throw std::runtime_error(
@@ -69,8 +69,8 @@ pixelops::Probe probeOf(const sample::Options& options) {
 void draw(const sample::Options& options) {
     pixelops::BModeParams params;
     params.probe = probeOf(options);
-    params.centerFrequency = 1e6 * (options.has("iq") ? options.get<double>("carrier", 0)
-                                                      : options.get<double>("carrier"));
+    params.centerFrequency = 1e6 * (options.flag("iq") ? options.get<double>("carrier", 0)
+                                                       : options.get<double>("carrier"));
     params.samplingRate = 1e6 * options.get<double>("sampling", 0);
     params.method = options.choice<pixelops::EnvelopeMethod>(
         "method", {{"hilbert", pixelops::ENVELOPE_HILBERT},

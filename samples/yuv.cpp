@@ -62,7 +62,7 @@ void convert(const sample::Options& options) {
         "range", {{"limited", pixelops::YUV_LIMITED}, {"full", pixelops::YUV_FULL}});
     const std::vector<std::string> paths = picturesNamed(options.get<std::string>("@input"));
     const std::filesystem::path target = options.get<std::string>("@output");
-    const bool isY4m = options.has("y4m") || cv::toLowerCase(target.extension()) == ".y4m";
+    const bool isY4m = options.flag("y4m") || cv::toLowerCase(target.extension()) == ".y4m";
 
     sample::OutputFile output(target);
     cv::Size size;

@@ -119,6 +119,8 @@ TEST(Arrays, MayBeExpressionsVectorsOrUMats) {
     src.copyTo(both);
     pixelops::blur(both, both, {3, 3});
     EXPECT_TRUE(matches(both.getMat(ACCESS_READ), expected));
+    pixelops::boxFilter(both, both, CV_32S, {1, 1});
+    EXPECT_TRUE(matches(both.getMat(ACCESS_READ), Mat_<int>(expected)));
 }
 
 #ifndef PIXELOPS_CUDA

@@ -132,7 +132,7 @@ TEST_P(Box, TakesWindowsLargerThanTheImage) {
                                        {CV_16UC1, {8191, 3}},
                                        {CV_32FC2, {2, 8191}},
                                        {CV_32FC4, {4001, 30}}}) {
-        for (const int border : {+BORDER_REFLECT, +BORDER_EXCLUDE}) {
+        for (const int border : {+BORDER_REFLECT, BORDER_EXCLUDE}) {
             const Mat src = randomMat({211, 37}, type);
             const Filter filter{window, border | BORDER_ISOLATED};
             ASSERT_RIGHT(src, filter);

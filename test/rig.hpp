@@ -94,8 +94,10 @@ protected:
 }  // namespace cv::pixelops::test
 
 //! Declares a suite whose tests run in every place.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name
 #define PIXELOPS_SUITE(Name)                     \
     using Name = cv::pixelops::test::Everywhere; \
     INSTANTIATE_TEST_SUITE_P(, Name, testing::ValuesIn(places()), testing::PrintToStringParamName())
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define EXPECT_REFUSED(call, words) EXPECT_THAT(refusalOf([&] { call; }), testing::HasSubstr(words))

@@ -212,7 +212,7 @@ TEST_P(Surface, TheFusedCallsAreTheirSteps) {
                                 },
                                 fused)));
 
-        for (const int type : {CV_32FC1, CV_32FC3}) {
+        for (const int type : {CV_32FC1, CV_32FC4}) {
             std::vector<Mat> withReference = frames;
             withReference.push_back(randomMat(fused.size(), type));
             Mat expected;
@@ -311,6 +311,30 @@ TEST_P(Surface, FindsHeightsFromGeometryOrFromKnownPlanes) {
         EXPECT_TRUE(matches(runAll(toHeight, {phase, coefficients}, 1)[0], truth,
                             heights.size() > 2 ? 0.002 : 2.2));
     }
+}
+
+TEST(HeightFit, TakesDistancesFromTheCamera) {
+    const auto plane = [](double distance) {
+        return Mat(2, 2, CV_32F, Scalar(340 + 30000 / distance));
+    };
+    Mat coefficients;
+    pixelops::fitHeightCoefficients(std::vector{plane(500), plane(490), plane(480), plane(460)},
+                                    {500, 490, 480, 460}, coefficients);
+    Mat distance;
+    pixelops::phaseToHeight(plane(473), coefficients, distance);
+    EXPECT_NEAR(distance.at<float>(0), 473, 0.002);
+}
+
+TEST(GrayCode, PassesANaNOn) {
+    const FringeSequence sequence{{16}, 4, 64, UNWRAP_GRAY_CODE};
+    std::vector<Mat_<uint16_t>> patterns;
+    pixelops::generateFringes(patterns, {64, 1}, sequence, 1, {}, CV_16U);
+    std::vector<Mat_<float>> frames(patterns.begin(), patterns.end());
+    frames[4](40) = NAN;
+    Mat_<float> phase;
+    pixelops::absolutePhase(frames, phase, sequence);
+    EXPECT_TRUE(std::isnan(phase(40)));
+    EXPECT_NEAR(phase(41), CV_2PI * 41 / 16, 1e-4);
 }
 
 TEST(SurfaceArguments, AreRefusedByName) {

@@ -236,6 +236,14 @@ TEST_P(Video, GivesKnownColors) {
                 blackAndWhite));
 }
 
+TEST(VideoPlanes, AreWrittenInPlaceWithPairsInOneChannel) {
+    const Mat src = randomMat({8, 8}, CV_8UC3);
+    const Mat surface(12, 8, CV_8UC1, Scalar(0));
+    pixelops::encodeYUV(src, std::vector{surface.rowRange(0, 8), surface.rowRange(8, 12)},
+                        {YUV_NV12});
+    EXPECT_TRUE(encodesRight(surface, src, {YUV_NV12}));
+}
+
 #ifdef PIXELOPS_LIBYUV
 TEST(VideoAgainstLibyuv, AgreesWithinItsPrecision) {
     const Mat src = randomMat({128, 64}, CV_8UC3);
@@ -275,6 +283,8 @@ TEST(VideoArguments, AreRefusedByName) {
     EXPECT_REFUSED(pixelops::decodeYUV(std::vector{grey, grey}, dst), "the layout's 3 planes");
     EXPECT_REFUSED(pixelops::decodeYUV(std::vector{grey, grey}, dst, {YUV_NV12}),
                    "src[1] is 4x6; it must be 4x3");
+    EXPECT_REFUSED(pixelops::encodeYUV(src, std::vector{Mat(4, 6, CV_8U), grey}, {YUV_NV12}),
+                   "dst[1] is 4x6 CV_8UC1");
     EXPECT_TRUE(dst.empty());
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <filesystem>
+#include <regex>
 
 namespace fringe {
 
@@ -11,33 +12,36 @@ namespace fs = std::filesystem;
 std::vector<std::string> capturesIn(const std::vector<std::string>& arguments) {
     if (arguments.empty())
         throw std::runtime_error("name a folder of captures, or the files; see --help");
-    std::vector<std::string> paths = arguments;
-    if (paths.size() == 1 && fs::is_directory(paths[0])) {
-        paths.clear();
-        for (const fs::path path : fs::directory_iterator(arguments[0])) {
-            if (path.filename().string()[0] != '.' && cv::haveImageWriter(path))
+    const auto byNumbers = [](const std::string& a, const std::string& b) {
+        return strverscmp(a.c_str(), b.c_str()) < 0;
+    };
+    std::vector<std::string> paths;
+    if (arguments.size() == 1 && fs::is_directory(arguments[0])) {
+        const std::regex noCapture(R"(\..*|.*_(phase|height)\.png)");
+        for (const auto& entry : fs::directory_iterator(arguments[0])) {
+            const fs::path& path = entry.path();
+            if (!std::regex_match(path.filename().string(), noCapture) && cv::haveImageWriter(path))
                 paths.push_back(path);
         }
         if (paths.empty()) throw std::runtime_error(arguments[0] + " holds no pictures");
-    } else {
-        // A shell sorts what a wildcard matches by the locale, which sets punctuation and case
-        // aside.
-        const auto letters = [](std::string name) {
-            name.erase(std::remove_if(name.begin(), name.end(),
-                                      [](unsigned char c) { return std::ispunct(c) != 0; }),
-                       name.end());
-            return cv::toLowerCase(name);
-        };
-        const auto byLetters = [&](const std::string& a, const std::string& b) {
-            return letters(a) < letters(b);
-        };
-        if (!std::is_sorted(paths.begin(), paths.end()) &&
-            !std::is_sorted(paths.begin(), paths.end(), byLetters))
-            return paths;
+        std::sort(paths.begin(), paths.end(), byNumbers);
+        return paths;
     }
-    std::sort(paths.begin(), paths.end(), [](const std::string& a, const std::string& b) {
-        return strverscmp(a.c_str(), b.c_str()) < 0;
-    });
+    // A wildcard lists frame10 before frame2, and in some locales before frame1 too.
+    const auto series = [](const std::string& name) {
+        return std::regex_replace(name, std::regex(R"(\d+(\D*)$)"), "$1");
+    };
+    paths = arguments;
+    for (auto first = paths.begin(), last = first; first != paths.end(); first = last) {
+        last = std::find_if(first, paths.end(), [&](const std::string& name) {
+            return series(name) != series(*first);
+        });
+        const auto byStem = [](const fs::path& a, const fs::path& b) {
+            return a.stem().string() + "z" < b.stem().string() + "z";
+        };
+        if (std::is_sorted(first, last) || std::is_sorted(first, last, byStem))
+            std::sort(first, last, byNumbers);
+    }
     return paths;
 }
 

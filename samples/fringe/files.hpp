@@ -5,8 +5,9 @@
 
 namespace fringe {
 
-//! The pictures in a folder, or the files named. Numbers in names count by value, so that frame2
-//! comes before frame10; a list that is not in alphabetical order stays as it is.
+//! The pictures in a folder, less this program's own, or the files named. Numbers count by value,
+//! so that frame2 comes before frame10; but a list keeps any order that no wildcard would have
+//! given.
 std::vector<std::string> capturesIn(const std::vector<std::string>& arguments);
 
 //! In grey, and all of one size and depth.

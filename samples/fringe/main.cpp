@@ -31,7 +31,7 @@ pixelops::FringeSequence sequenceOf(const sample::Options& options) {
                                                    {{"hierarchical", pixelops::UNWRAP_HIERARCHICAL},
                                                     {"heterodyne", pixelops::UNWRAP_HETERODYNE},
                                                     {"gray", pixelops::UNWRAP_GRAY_CODE}}),
-            options.has("horizontal")};
+            options.flag("horizontal")};
 }
 
 void scan(const sample::Options& options) {
@@ -58,7 +58,7 @@ void scan(const sample::Options& options) {
     pixelops::wrappedPhase(finest, wrapped, params, cv::noArray(), cv::noArray(), mask);
     if (cv::countNonZero(mask) == 0)
         throw std::runtime_error("no pixel shows a fringe; try a lower --modulation, or --white");
-    if (!options.has("linear")) {
+    if (!options.flag("linear")) {
         pixelops::estimatePhaseError(wrapped, params.errorTable, sequence.steps);
         pixelops::wrappedPhase(finest, wrapped, params);
     }
@@ -76,8 +76,8 @@ void scan(const sample::Options& options) {
     }
 
     const auto out = options.get<std::string>("out");
-    sample::saveImage(out + "_phase.png", fringe::phasePicture(wrapped));
     sample::saveImage(out + "_height.png", fringe::heightPicture(points));
+    sample::saveImage(out + "_phase.png", fringe::phasePicture(wrapped));
     std::cout << fringe::saveCloud(out + ".ply", points) << " points\n";
 }
 

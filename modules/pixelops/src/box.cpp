@@ -52,6 +52,13 @@ void chooseArithmetic(BoxPlan& plan) {
     plan.prescale = plan.normalize && !plan.isExact() ? std::ldexp(0.5F, -std::ilogb(area)) : 1;
 }
 
+double nanosecondsPerSample(const BoxPlan& plan) {
+    const double octaves = std::log2(plan.x.window * plan.y.window) / 2;
+    if (plan.isMeanOfFewBytes()) return 0.08 + 0.03 * octaves;
+    if (plan.sum == Depth::S32) return 0.2 + 0.02 * octaves + (plan.dividesInDoubles ? 0.3 : 0);
+    return (0.5 + 0.1 * octaves) * bytesOf(plan.sum) / 4;
+}
+
 void boxFilter(const char* name, InputArray src, OutputArray dst, int ddepth, Size ksize,
                Point anchor, bool normalize, int borderType, cuda::Stream* stream) {
     Call call(name, stream);
@@ -94,8 +101,7 @@ void boxFilter(const char* name, InputArray src, OutputArray dst, int ddepth, Si
         return call.run(Mean3x3Plan{plan}, {in.size.height, 0.07 * samples, 2});
     }
     chooseArithmetic(plan);
-    const double perSample = 0.06 * bytesOf(plan.dividesInDoubles ? Depth::F64 : plan.sum);
-    call.run(plan, {in.size.height, perSample * samples, 1, 4 * ksize.height});
+    call.run(plan, {in.size.height, nanosecondsPerSample(plan) * samples, 1, 4 * ksize.height});
 }
 
 }  // namespace

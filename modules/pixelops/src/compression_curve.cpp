@@ -17,7 +17,7 @@ class StepFinder {
 public:
     //! Between the two `checked` amplitudes the curve must rise. Elsewhere it is made to.
     StepFinder(const std::function<double(double)>& curve, double (*amplitudeOf)(int),
-               Vec2d checked)
+               const Vec2d& checked)
         : curve_(curve), amplitudeOf_(amplitudeOf), checked_(checked) {}
 
     //! For each level, the last number that does not exceed it, up to `marks.back()`.

@@ -52,8 +52,9 @@ Mat design(EnvelopeMethod method, bool bandPass, Band band, int reach) {
     for (int k = -reach; k <= reach; ++k) {
         const double angle = -CV_2PI * band.center * k;
         const double tap = shape(k + reach);
-        taps.at<Vec2f>(k + reach) = keepsBand ? 2 * tap * Vec2d(std::cos(angle), std::sin(angle))
-                                              : Vec2d(k == 0 ? 1 : 0, tap);
+        taps.at<Vec2f>(k + reach) =
+            keepsBand ? Vec2d(2 * tap * std::cos(angle), 2 * tap * std::sin(angle))
+                      : Vec2d(k == 0 ? 1 : 0, tap);
     }
     return taps;
 }

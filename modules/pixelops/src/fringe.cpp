@@ -74,6 +74,7 @@ void estimatePhaseError(InputArray phase, OutputArray table, int steps, cuda::St
     Call call("estimatePhaseError", stream);
     const Array& in = call.input("phase", phase);
     if (in.type != CV_32FC1) call.refuseType(in, "CV_32FC1");
+    if (!table.needed()) call.refuse("table", "noArray()", "an array");
     call.requireWithin("steps", steps, 3, kMaxSteps);
     const HistogramPlan plan{kMaxErrors / steps * steps};
     Mat counts;

@@ -18,11 +18,12 @@ struct Beat {
 //! The slowest beat that is needed comes first, and one that halves the way from it to the shortest
 //! period second.
 std::array<Beat, 2> beatsOf(const std::vector<double>& periods, double range) {
-    const auto beat = [&](const Vec3d& weights) {
+    const auto beat = [&](Vec3d weights) {
         double frequency = 0;
         for (size_t i = 0; i < periods.size(); ++i)
             frequency += weights[static_cast<int>(i)] / periods[i];
-        return frequency < 0 ? Beat{-weights, -frequency} : Beat{weights, frequency};
+        for (double& weight : weights.val) weight *= frequency < 0 ? -1 : 1;
+        return Beat{weights, std::abs(frequency)};
     };
     if (periods.size() == 2) return {beat({-1, 1, 0}), beat({-1, 1, 0})};
 

@@ -11,10 +11,10 @@ constexpr int kMostIterations = 20;
 void toHeight(FringeCall& call, InputArray reference, OutputArray height,
               const HeightParams& params) {
     const Array& model = call.input("reference", reference);
-    if (model.type != CV_32FC1 && model.type != CV_32FC3)
-        call.refuseType(model, "a phase as CV_32FC1, or coefficients as CV_32FC3");
+    if (model.type != CV_32FC1 && model.type != CV_32FC4)
+        call.refuseType(model, "a phase as CV_32FC1, or coefficients as CV_32FC4");
     call.usesBeside(model, model.type);
-    const bool isFitted = model.type == CV_32FC3;
+    const bool isFitted = model.type == CV_32FC4;
     if (!isFitted) {
         call.requirePositive("standOff", params.standOff);
         call.requirePositive("the length of baseline", std::abs(params.baseline));
@@ -109,8 +109,9 @@ void checkCalibration(const Checks& checks, const ScannerCalibration& rig) {
                       format("of diagonal (%g, %g, %g)", matrix(0, 0), matrix(1, 1), matrix(2, 2)),
                       "finite, with two focal lengths and a 1 there");
     }
-    if (!(norm(rig.rotation * rig.rotation.t() - Matx33d::eye()) < 0.01))
-        checks.refuse("rotation", "not orthonormal", "a rotation matrix");
+    if (!(norm(rig.rotation * rig.rotation.t() - Matx33d::eye()) < 0.01 &&
+          determinant(rig.rotation) > 0))
+        checks.refuse("rotation", "a mirror, or not orthonormal", "a rotation matrix");
     checks.requirePositive("the length of translation", norm(rig.translation));
 }
 
@@ -193,7 +194,7 @@ void fitHeightCoefficients(InputArrayOfArrays phases, const std::vector<double>&
         plan.levels[i] = static_cast<float>((heights[i] - mean[0]) / deviation[0]);
         call.usesBeside(call.input("phases", phases, i), CV_32FC1);
     }
-    const Array& out = call.output("coefficients", coefficients, call.size(), CV_32FC3);
+    const Array& out = call.output("coefficients", coefficients, call.size(), CV_32FC4);
     call.uses(out);
     call.run(plan, Work::ofPoints(out.size.height, 0.3 * planes * out.pixels()));
 }

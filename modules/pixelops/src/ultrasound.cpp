@@ -23,9 +23,10 @@ Mat_<float> checkedHalfTaps(const Call& call, InputArray halfTaps, int most) {
     }
     Mat_<float> row(1, static_cast<int>(taps.total()));
     for (int k = 0; k < row.cols; ++k) {
-        row(k) = taps.depth() == CV_32F  ? taps.at<float>(k)
-                 : taps.depth() == CV_8S ? 1.0F * taps.at<schar>(k)
-                                         : taps.at<int16_t>(k);
+        row(k) = taps.depth() == CV_32F
+                     ? taps.at<float>(k)
+                     : static_cast<float>(taps.depth() == CV_8S ? taps.at<schar>(k)
+                                                                : taps.at<int16_t>(k));
         call.requireWithin("a tap in halfTaps", row(k), -FLT_MAX, FLT_MAX);
     }
     return row;

@@ -291,6 +291,7 @@ const std::vector<Workload>& workloads() {
             boxWorkload(CV_8UC1, 3),
             boxWorkload(CV_8UC3, 3),
             boxWorkload(CV_8UC1, 15),
+            boxWorkload(CV_32FC1, 31),
             boxWorkload(CV_8UC1, 7, CV_32S, false),
             conversionWorkload("bgr_to_yuv444", CV_8UC3, COLOR_BGR2YUV),
             conversionWorkload("bgr_to_i420", CV_8UC3, COLOR_BGR2YUV_I420),

@@ -15,7 +15,9 @@ FrameFormat formatOf(YUVLayout layout) {
 }
 
 Work workFor(const Frame& frame, const Array& picture, Layout layout) {
-    const double nanoseconds = 0.05 * (frame.bytes() + picture.pixels() * picture.pixelBytes());
+    const bool convertsToFloats = frame.depth() == CV_16U;
+    const double nanoseconds = (convertsToFloats ? 0.08 : 0.05) *
+                               (frame.bytes() + picture.pixels() * picture.pixelBytes());
     if (!halvesColumns(layout)) return Work::ofPoints(picture.size.height, nanoseconds);
     return {picture.size.height, nanoseconds,
             layout == Layout::Planar420 ? 4

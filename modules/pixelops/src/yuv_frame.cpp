@@ -22,8 +22,12 @@ Frame::Frame(Call& call, OutputArray dst, const FrameFormat& format, const Array
         return;
     }
     call.resizeList("dst", dst, planeCount());
-    for (int i = 0; i < planeCount(); ++i)
-        arrays_[i] = &call.output("dst", dst, i, plane(i).size, typeOf(plane(i)));
+    for (int i = 0; i < planeCount(); ++i) {
+        const Plane flat = plane(i).inOneChannel();
+        const Plane shape =
+            dst.size(i) == flat.size && dst.type(i) == typeOf(flat) ? flat : plane(i);
+        arrays_[i] = &call.output("dst", dst, i, shape.size, typeOf(shape));
+    }
 }
 
 int Frame::planeCount() const {
@@ -68,9 +72,7 @@ void Frame::readList(InputArray src) {
     for (int i = 0; i < planeCount(); ++i) {
         const Array& array = *(arrays_[i] = &call_.input("src", src, i));
         if (size_ == Size()) size_ = array.size;
-        Plane wanted = plane(i);
-        if (array.channels() == 1)
-            wanted = {{wanted.size.width * wanted.channels, wanted.size.height}, 1};
+        const Plane wanted = array.channels() == 1 ? plane(i).inOneChannel() : plane(i);
         call_.requireShape(array, wanted.size, CV_MAKETYPE(format_.depth, wanted.channels),
                            "for this layout and picture");
     }

@@ -22,6 +22,7 @@ public:
     Frame(Call& call, OutputArray dst, const FrameFormat& format, const Array& picture);
 
     Size pictureSize() const { return size_; }
+    int depth() const { return format_.depth; }
     double bytes() const;
 
     //! Declares the views from YuvSides::kLuma on.
@@ -32,6 +33,7 @@ private:
         Size size;
         int channels;
 
+        Plane inOneChannel() const { return {{size.width * channels, size.height}, 1}; }
         int64_t samples() const { return int64_t{size.width} * channels * size.height; }
     };
 

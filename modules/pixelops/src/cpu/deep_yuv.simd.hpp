@@ -112,16 +112,16 @@ void p010Rows(const DeepPlan plan, const View* views, Rows rows) {
             decodeBlock<T, Channels>(plan, {upper, lower}, {upperLuma, lowerLuma}, chroma);
     };
     const auto convertPairs = [&](int pairs, uint8_t* const(&colors)[2], uint8_t* const(&lumas)[2],
-                                  uint8_t* chroma) {
+                                  const Samples& chroma) {
         forBlocks<kLanes<T> / 2>(pairs, convert, Color{colors[0], 2 * color.step},
                                  Color{colors[1], 2 * color.step}, Samples{lumas[0], 2 * luma.step},
-                                 Samples{lumas[1], 2 * luma.step}, Samples{chroma});
+                                 Samples{lumas[1], 2 * luma.step}, chroma);
     };
     for (int y = rows.begin; y < rows.end; y += 2) {
         const int both[] = {y, v_min(y + 1, color.rows - 1)};
         uint8_t* const chroma = chromaRow<Layout::Semiplanar420>(views, 0, y);
         convertPairs(color.cols / 2, {color.row(y), color.row(both[1])},
-                     {luma.row(y), luma.row(both[1])}, chroma);
+                     {luma.row(y), luma.row(both[1])}, {chroma});
         if (color.cols % 2 == 0) continue;
 
         // A lone last column is paired with a copy of itself.
@@ -135,7 +135,7 @@ void p010Rows(const DeepPlan plan, const View* views, Rows rows) {
             if (!Encodes)
                 std::memcpy(lumas[i / 2] + i % 2 * 2, luma.row<uint16_t>(both[i / 2]) + x, 2);
         }
-        convertPairs(1, {pixels[0], pixels[1]}, {lumas[0], lumas[1]}, chroma + 2 * x);
+        convertPairs(1, {pixels[0], pixels[1]}, {lumas[0], lumas[1]}, {chroma + 2 * x});
         for (int i = 0; i < 2; ++i) {
             if (Encodes) std::memcpy(luma.row<uint16_t>(both[i]) + x, lumas[i], 2);
             if (!Encodes) std::memcpy(color.row(both[i]) + x * kPixelBytes, pixels[i], kPixelBytes);

@@ -3,6 +3,7 @@
 #include "cpu/floats.hpp"
 #include "math/dispatch.hpp"
 #include "math/fringe.hpp"
+#include "runtime/scratch.hpp"
 
 namespace cv::pixelops::detail {
 inline namespace PIXELOPS_TIER {
@@ -31,23 +32,27 @@ struct Pixels {
     template <class T>
     PIXELOPS_INLINE Real load(int view) const {
         const T* const samples = at<T>(view);
-        return Real::of([&](int i) PIXELOPS_INLINED { return Floats<float>{loadAs<float>(samples, i)}; });
+        return Real::of([&](int i)
+                            PIXELOPS_INLINED { return Floats<float>{loadAs<float>(samples, i)}; });
     }
 
     template <class T, int Most>
     PIXELOPS_INLINE auto frames(int first, int /*count*/) const {
         return [this, first](int i) PIXELOPS_INLINED { return load<T>(first + i); };
-}
+    }
 
-PIXELOPS_INLINE void loadTriples(int view, Real (&out)[3]) const {
-        const float* const triples = at<float>(view, 3);
-        for (int i = 0; i < kPackParts; ++i)
-            v_load_deinterleave(triples + 3 * i * kWords, out[0].at[i].lanes, out[1].at[i].lanes, out[2].at[i].lanes);
+    PIXELOPS_INLINE void loadChannels(int view, Real (&out)[4]) const {
+        const float* const pixels = at<float>(view, 4);
+        for (int i = 0; i < kPackParts; ++i) {
+            v_load_deinterleave(pixels + 4 * i * kWords, out[0].at[i].lanes, out[1].at[i].lanes,
+                                out[2].at[i].lanes, out[3].at[i].lanes);
+        }
     }
 
     PIXELOPS_INLINE Real errorAt(const Real& entry, int next) const {
         return Real::of([&](int i) PIXELOPS_INLINED {
-            return Floats<float>{as<v_float32>(gatherWords(reinterpret_cast<const uint8_t*>(errors + next), v_trunc(entry.at[i].lanes) << 2))};
+            return Floats<float>{as<v_float32>(gatherWords(
+                reinterpret_cast<const uint8_t*>(errors + next), v_trunc(entry.at[i].lanes) << 2))};
         });
     }
 
@@ -56,11 +61,16 @@ PIXELOPS_INLINE void loadTriples(int view, Real (&out)[3]) const {
         for (int i = 0; i < kPackParts; ++i) v_store(out + i * kWords, values.at[i].lanes);
     }
 
-    PIXELOPS_INLINE void storeTriples(int view, const Real (&values)[3]) const {
-        auto* const out = at<float>(view, 3);
-        for (int i = 0; i < kPackParts; ++i)
-            v_store_interleave(out + 3 * i * kWords, values[0].at[i].lanes, values[1].at[i].lanes,
-                               values[2].at[i].lanes);
+    template <int Channels>
+    PIXELOPS_INLINE void storeChannels(int view, const Real (&values)[Channels]) const {
+        auto* const out = at<float>(view, Channels);
+        for (int i = 0; i < kPackParts; ++i) {
+            const auto part = [&](int c) PIXELOPS_INLINED { return values[c].at[i].lanes; };
+            if constexpr (Channels == 3)
+                v_store_interleave(out + 3 * i * kWords, part(0), part(1), part(2));
+            if constexpr (Channels == 4)
+                v_store_interleave(out + 4 * i * kWords, part(0), part(1), part(2), part(3));
+        }
     }
 
     PIXELOPS_INLINE void storeMask(int view, const Real& phases) const {
@@ -89,8 +99,10 @@ PIXELOPS_INLINE void forPixels(const View* views, int count, int output, Rows ro
     const int last = v_max(cols - kPackPixels, 0);
     const bool isShort = cols < kPackPixels;
     uint8_t* starts[kMaxViews];
-    alignas(64) uint8_t copies[kMaxViews][12 * kPackPixels];
-    if (isShort) std::memset(copies, 0, sizeof copies[0] * count);
+    using Copy = uint8_t[16 * kPackPixels];
+    const Scratch memory(isShort ? sizeof(Copy) * count : 0);
+    auto* const copies = memory.as<Copy>();
+    if (isShort) std::memset(copies, 0, sizeof(Copy) * count);
     for (int y = rows.begin; y < rows.end; ++y) {
         for (int i = 0; i < count; ++i) {
             starts[i] = !views[i].present() ? nullptr : isShort ? copies[i] : views[i].row(y);
@@ -133,7 +145,7 @@ void cpuKernel<kTier>(const FringePlan& plan, const View* views, Rows rows) {
 
 template <>
 void cpuKernel<kTier>(const HeightFitPlan& plan, const View* views, Rows rows) {
-    const auto pixelBytes = [&](int view) { return view < plan.planes ? 4 : 12; };
+    const auto pixelBytes = [&](int view) { return view < plan.planes ? 4 : 16; };
     forPixels(views, plan.planes + 1, plan.planes, rows, nullptr, pixelBytes,
               [&](const Pixels& pixels) PIXELOPS_INLINED { plan.apply(pixels); });
 }

@@ -95,7 +95,7 @@ PIXELOPS_INLINE v_int32 joinedWords(const v_int32& low, const v_int32& high) {
 
 //! The high word of each product.
 PIXELOPS_INLINE v_int32 productHigh(const v_int32& words, int factor) {
-    const v_int32 factors = splat<v_int32>(factor);
+    const auto factors = splat<v_int32>(factor);
 #if CV_SIMD512
     const __m512i even = _mm512_mul_epi32(words.val, factors.val);
     const __m512i odd =

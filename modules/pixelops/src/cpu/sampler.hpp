@@ -100,29 +100,58 @@ class Sampler {
     static constexpr int kColumns = ceilDiv(Taps * Channels, kDown) * kDown;
 
 public:
-    static void run(const Sampling& sampling, const View& image, const Patch& patch, uint8_t* out, ptrdiff_t outStep) {
+    static void run(const Sampling& sampling, const View& image, const Patch& patch, uint8_t* out,
+                    ptrdiff_t outStep) {
         const Sampler sampler(sampling, image, patch.y[0] >> kSubpixelBits);
         v_int32 low[] = {vx_load(patch.x), vx_load(patch.y)};
         v_int32 high[] = {low[0], low[1]};
         for (int row = 0; row < patch.rows; ++row) {
-            prefetch<kWords * kPixelBytes>(out + row * outStep, v_max(kWords * kPixelBytes, 128) + kCacheLine);
-            const v_int32 position[] = {vx_load(patch.x + row * kWords), vx_load(patch.y + row * kWords)};
+            prefetch<kWords * kPixelBytes>(out + row * outStep,
+                                           v_max(kWords * kPixelBytes, 128) + kCacheLine);
+            const v_int32 position[] = {vx_load(patch.x + row * kWords),
+                                        vx_load(patch.y + row * kWords)};
             for (int i = 0; i < 2; ++i) {
                 low[i] = v_min(low[i], position[i]);
                 high[i] = v_max(high[i], position[i]);
             }
         }
-        if (patch.columns == kWords && v_check_all(sampler.interior_.contain(low[0], low[1]) & sampler.interior_.contain(high[0], high[1]))) {
+        if (patch.columns == kWords && v_check_all(sampler.interior_.contain(low[0], low[1]) &
+                                                   sampler.interior_.contain(high[0], high[1]))) {
             return sampler.sampleInterior(patch.x, patch.y, patch.rows, out, outStep);
         }
         sampler.sampleAnywhere(patch, out, outStep);
+    }
+
+    //! Where one gather is all the work, the positions are best found in its shadow. This writes
+    //! rows from `positionsAt(row, x, y)` for as long as they are interior, and returns how many it
+    //! wrote.
+    template <class PositionsAt>
+    static PIXELOPS_INLINE int gatherInterior(const Sampling& sampling, const View& image,
+                                              int nearRow, int rows, const PositionsAt& positionsAt,
+                                              uint8_t* out, ptrdiff_t outStep) {
+        const Sampler sampler(sampling, image, nearRow);
+        const auto [low, high] = sampler.interior_;
+        if (low.x > high.x || low.y > high.y) return 0;
+        const v_int32 first[] = {splat<v_int32>(low.x), splat<v_int32>(low.y)};
+        const v_int32 last[] = {splat<v_int32>(high.x), splat<v_int32>(high.y)};
+        for (int row = 0; row < rows; ++row, out += outStep) {
+            v_int32 x;
+            v_int32 y;
+            positionsAt(row, x, y);
+            if (v_signmask((x - first[0]) | (last[0] - x) | (y - first[1]) | (last[1] - y)) != 0)
+                return row;
+            prefetch<1>(out, 3 * kCacheLine);
+            storeLowBytes<kPixelBytes>(
+                out, gatherWords(sampler.image_.row(sampler.firstRow_), sampler.offsetsOf(x, y)));
+        }
+        return rows;
     }
 
 private:
     // Loads run up to 64 bytes past the taps, so the last rows do not count as interior; nor do
     // rows too far from `nearRow` for 32-bit offsets.
     PIXELOPS_INLINE Sampler(const Sampling& sampling, const View& image, int nearRow)
-        : sampling_(sampling), image_(image), firstRow_(0) {
+        : sampling_(sampling), image_(image) {
         const int rowBytes = image.cols * kPixelBytes;
         int lastRow = image.rows - 1 - (rowBytes >= 64 ? 1 : ceilDiv(64, rowBytes));
         if (image.step * image.rows > 1 << 30) {
@@ -133,8 +162,15 @@ private:
         interior_ = sampling.interior({0, firstRow_}, {image.cols - 1, lastRow});
     }
 
+    //! Of the first taps, from the start of `firstRow_`.
+    PIXELOPS_INLINE v_int32 offsetsOf(const v_int32& x, const v_int32& y) const {
+        return (firstTap<Taps>(y) - splat<v_int32>(firstRow_)) * splat<v_int32>(image_.step) +
+               timesConstant<kPixelBytes>(firstTap<Taps>(x));
+    }
+
     //! The sums down the columns of one pixel's taps.
-    static PIXELOPS_INLINE void sumDown(const uint8_t* corner, ptrdiff_t step, int y, Real* columns) {
+    static PIXELOPS_INLINE void sumDown(const uint8_t* corner, ptrdiff_t step, int y,
+                                        Real* columns) {
         PIXELOPS_UNROLL
         for (int i = 0; i < kColumns; i += kDown) {
             const auto samples = [&](int row) PIXELOPS_INLINED {
@@ -145,7 +181,8 @@ private:
                     return loadAs<Real>(first);
                 }
             };
-            v_store(columns + i, weightedSum<Taps, Down>(kWeights<Real, Taps>.at[phaseOf(y)], samples));
+            v_store(columns + i,
+                    weightedSum<Taps, Down>(kWeights<Real, Taps>.at[phaseOf(y)], samples));
         }
     }
 
@@ -153,50 +190,65 @@ private:
     static PIXELOPS_INLINE void sumAcross(const Real* columns, int x, uint8_t* out) {
         PIXELOPS_UNROLL
         for (int c = 0; c < Channels; c += kNarrow) {
-            const auto column = [&](int tap) PIXELOPS_INLINED { return v_load(columns + tap * Channels + c); };
-            v_store(reinterpret_cast<T*>(out) + c, roundNarrow<T>(weightedSum<Taps, Narrow<T>>(kWeights<Real, Taps>.at[phaseOf(x)], column)));
+            const auto column = [&](int tap) PIXELOPS_INLINED {
+                return v_load(columns + tap * Channels + c);
+            };
+            v_store(reinterpret_cast<T*>(out) + c,
+                    roundNarrow<T>(
+                        weightedSum<Taps, Narrow<T>>(kWeights<Real, Taps>.at[phaseOf(x)], column)));
         }
     }
 
-    //! One row of a patch. A load from a store that is still on its way would wait for it, so all the
-    //! sums down come before any across.
-    static PIXELOPS_INLINE void interpolateRow(const uint8_t* base, ptrdiff_t step, const int* offsets, const int* xs, const int* ys, uint8_t* out) {
+    //! One row of a patch. A load from a store that is still on its way would wait for it, so all
+    //! the sums down come before any across.
+    static PIXELOPS_INLINE void interpolateRow(const uint8_t* base, ptrdiff_t step,
+                                               const int* offsets, const int* xs, const int* ys,
+                                               uint8_t* out) {
         alignas(64) Real columns[kWords * kColumns + kNarrow];
         v_store(columns + kWords * kColumns, splat<Narrow<T>>(0));
         PIXELOPS_ROLLED
-        for (int i = 0; i < kWords; ++i) sumDown(base + offsets[i], step, ys[i], columns + i * kColumns);
+        for (int i = 0; i < kWords; ++i)
+            sumDown(base + offsets[i], step, ys[i], columns + i * kColumns);
         alignas(8) uint8_t pixels[kWords * kPixelBytes + 32];
         PIXELOPS_ROLLED
-        for (int i = 0; i < kWords; ++i) sumAcross(columns + i * kColumns, xs[i], pixels + i * kPixelBytes);
+        for (int i = 0; i < kWords; ++i)
+            sumAcross(columns + i * kColumns, xs[i], pixels + i * kPixelBytes);
         std::memcpy(out, pixels, kWords * kPixelBytes);
     }
 
     // Each step is a loop of its own: as one, they are too long a chain for a core to overlap.
-    __attribute__((noinline)) void sampleInterior(const int* xs, const int* ys, int rows, uint8_t* out, ptrdiff_t outStep) const {
+    __attribute__((noinline)) void sampleInterior(const int* xs, const int* ys, int rows,
+                                                  uint8_t* out, ptrdiff_t outStep) const {
         const ptrdiff_t step = image_.step;
         const uint8_t* const base = image_.row(firstRow_);
-        const auto at = [](const int* lanes, int row) PIXELOPS_INLINED { return vx_load(lanes + row * kWords); };
-        const v_int32 firstRow = splat<v_int32>(firstRow_);
+        const auto at = [](const int* lanes, int row)
+                            PIXELOPS_INLINED { return vx_load(lanes + row * kWords); };
         alignas(64) int offsets[Patch::kMostRows * kWords];
-        for (int i = 0; i < rows; ++i) {
-            v_store(offsets + i * kWords, (firstTap<Taps>(at(ys, i)) - firstRow) * splat<v_int32>(step) + timesConstant<kPixelBytes>(firstTap<Taps>(at(xs, i))));
-        }
+        const Sampler local = *this;  // No store can change a copy, so it stays in registers.
+        for (int i = 0; i < rows; ++i)
+            v_store(offsets + i * kWords, local.offsetsOf(at(xs, i), at(ys, i)));
         if constexpr (kBlendsBytes) {
             v_uint32 taps[Patch::kMostRows][2][2];
             for (int i = 0; i < rows; ++i) {
                 gatherNeighbours<Channels>(base, at(offsets, i), taps[i][0]);
                 gatherNeighbours<Channels>(base + step, at(offsets, i), taps[i][1]);
             }
-            for (int i = 0; i < rows; ++i) storeLowBytes<Channels>(out + i * outStep, blend<Channels>(taps[i][0], taps[i][1], at(xs, i), at(ys, i)));
+            for (int i = 0; i < rows; ++i)
+                storeLowBytes<Channels>(out + i * outStep, blend<Channels>(taps[i][0], taps[i][1],
+                                                                           at(xs, i), at(ys, i)));
         } else if constexpr (Taps == 1 && kPixelBytes <= 4) {
-            for (int i = 0; i < rows; ++i) storeLowBytes<kPixelBytes>(out + i * outStep, gatherWords(base, at(offsets, i)));
+            for (int i = 0; i < rows; ++i)
+                storeLowBytes<kPixelBytes>(out + i * outStep, gatherWords(base, at(offsets, i)));
         } else if constexpr (Taps == 1) {
             for (int i = 0; i < rows; ++i) {
                 PIXELOPS_UNROLL
-                for (int k = 0; k < kWords; ++k) std::memcpy(out + i * outStep + k * kPixelBytes, base + offsets[i * kWords + k], kPixelBytes);
+                for (int k = 0; k < kWords; ++k)
+                    std::memcpy(out + i * outStep + k * kPixelBytes, base + offsets[i * kWords + k],
+                                kPixelBytes);
             }
         } else {
-            for (int i = 0; i < rows * kWords; i += kWords, out += outStep) interpolateRow(base, step, offsets + i, xs + i, ys + i, out);
+            for (int i = 0; i < rows * kWords; i += kWords, out += outStep)
+                interpolateRow(base, step, offsets + i, xs + i, ys + i, out);
         }
     }
 
@@ -214,7 +266,9 @@ private:
         if constexpr (Taps == 1) {
             std::memcpy(out, patch, kPixelBytes);
         } else if constexpr (kBlendsBytes) {
-            for (int c = 0; c < Channels; ++c) out[c] = blendBytes(position, [&](int x, int y) { return patch[y * kStep + x * Channels + c]; });
+            for (int c = 0; c < Channels; ++c)
+                out[c] = blendBytes(
+                    position, [&](int x, int y) { return patch[y * kStep + x * Channels + c]; });
         } else {
             Real columns[kColumns + kNarrow] = {};
             sumDown(patch, kStep, position.y, columns);
@@ -223,11 +277,13 @@ private:
         }
     }
 
-    __attribute__((noinline)) void sampleAnywhere(const Patch& patch, uint8_t* out, ptrdiff_t outStep) const {
+    __attribute__((noinline)) void sampleAnywhere(const Patch& patch, uint8_t* out,
+                                                  ptrdiff_t outStep) const {
         const Bounds bounds = sampling_.bounds;
         const Bounds interior = interior_;
         uint8_t fill[kWords * kPixelBytes];
-        for (int i = 0; i < kWords; ++i) std::memcpy(fill + i * kPixelBytes, sampling_.fill, kPixelBytes);
+        for (int i = 0; i < kWords; ++i)
+            std::memcpy(fill + i * kPixelBytes, sampling_.fill, kPixelBytes);
         for (int row = 0; row < patch.rows; ++row, out += outStep) {
             const int* const xs = patch.x + row * kWords;
             const int* const ys = patch.y + row * kWords;
@@ -238,23 +294,30 @@ private:
                 sampleInterior(xs, ys, 1, out, 0);
                 continue;
             }
-            if (!sampling_.keepsOutliers && patch.columns == kWords) std::memcpy(out, fill, sizeof fill);
-            if (!sampling_.keepsOutliers && patch.columns < kWords) std::memcpy(out, fill, patch.columns * kPixelBytes);
+            if (!sampling_.keepsOutliers && patch.columns == kWords)
+                std::memcpy(out, fill, sizeof fill);
+            if (!sampling_.keepsOutliers && patch.columns < kWords)
+                std::memcpy(out, fill, patch.columns * kPixelBytes);
             if (inside != 0) {
                 int safe[2][kWords];
                 uint8_t pixels[kWords * kPixelBytes];
                 v_store(safe[0], v_select(isInterior, vx_load(xs), splat<v_int32>(interior.low.x)));
                 v_store(safe[1], v_select(isInterior, vx_load(ys), splat<v_int32>(interior.low.y)));
                 sampleInterior(safe[0], safe[1], 1, pixels, 0);
-                forLanes(inside, [&](int i) { std::memcpy(out + i * kPixelBytes, pixels + i * kPixelBytes, kPixelBytes); });
+                forLanes(inside, [&](int i) {
+                    std::memcpy(out + i * kPixelBytes, pixels + i * kPixelBytes, kPixelBytes);
+                });
             }
-            forLanes(v_signmask(bounds.contain(vx_load(xs), vx_load(ys))) & exists & ~inside, [&](int i) { sampleEdge({xs[i], ys[i]}, out + i * kPixelBytes); });
+            forLanes(v_signmask(bounds.contain(vx_load(xs), vx_load(ys))) & exists & ~inside,
+                     [&](int i) {
+                         sampleEdge({xs[i], ys[i]}, out + i * kPixelBytes);
+                     });
         }
     }
 
     const Sampling& sampling_;
     View image_;
-    int firstRow_;
+    int firstRow_ = 0;
     Bounds interior_{};
 };
 

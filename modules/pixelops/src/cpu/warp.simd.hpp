@@ -37,6 +37,22 @@ PIXELOPS_INLINE void unrollAxis(const Unrolling map, const int* ofColumns, const
         v_store(out + i * kWords, map.coordinate(productHigh(columns, ofRows[i]), whole, fraction));
 }
 
+//! Nearest sampling of a strip of a band, for pixels that fit a word. Returns the rows that it did.
+template <int PixelBytes>
+int gatherStrip(const WarpPlan& plan, const View& src, const int* columnsX, const int* columnsY,
+                const Factors<kBandRows>& ofRows, int rows, uint8_t* out, ptrdiff_t outStep) {
+    const Unrolling map = plan.unrolling;
+    const v_int32 columns[] = {vx_load(columnsX), vx_load(columnsY)};
+    const auto positionsAt = [&](int row, v_int32& x, v_int32& y) PIXELOPS_INLINED {
+        x = map.coordinate(productHigh(columns[0], ofRows.x[row]), map.center.x,
+                           map.centerFraction.x);
+        y = map.coordinate(productHigh(columns[1], ofRows.y[row]), map.center.y,
+                           map.centerFraction.y);
+    };
+    return Sampler<uint8_t, PixelBytes, 1>::gatherInterior(
+        plan.sampling, src, map.center.y >> kSubpixelBits, rows, positionsAt, out, outStep);
+}
+
 template <class Number>
 void rollPatch(const Rolling<Number> map, int left, int top, Patch& patch) {
     constexpr int kTogether = 4;
@@ -71,6 +87,11 @@ void cpuKernel<kTier>(const WarpPlan& plan, const View* views, Rows rows) {
     const View& dst = views[WarpPlan::kDst];
     const Unrolling& map = plan.unrolling;
     const bool unrolls = plan.map == WarpPlan::Unroll;
+    decltype(&gatherStrip<1>) gather = nullptr;
+    if (unrolls && plan.sampling.taps == 1) {
+        withConstant<1, 2, 3, 4>(plan.sampling.pixelBytes(),
+                                 [&](auto bytes) { gather = gatherStrip<bytes>; });
+    }
     const int bandRows = ceilDiv(rows.count(), ceilDiv(rows.count(), kBandRows));
     Factors<kBandRows> ofRows;
     Factors<kTileColumns> ofColumns;
@@ -84,7 +105,13 @@ void cpuKernel<kTier>(const WarpPlan& plan, const View* views, Rows rows) {
             if (unrolls && inTile == 0)
                 ofColumns.compute(map, left, v_min(kTileColumns, dst.cols - left), false);
             patch.columns = v_min(kWords, dst.cols - left);
-            for (int row = 0; row < height; row += patchRows) {
+            uint8_t* const out = dst.row(top) + left * plan.sampling.pixelBytes();
+            int row = 0;
+            if (gather != nullptr && patch.columns == kWords) {
+                row = gather(plan, views[WarpPlan::kSrc], ofColumns.x + inTile,
+                             ofColumns.y + inTile, ofRows, height, out, dst.step);
+            }
+            for (; row < height; row += patchRows) {
                 patch.rows = v_min(patchRows, height - row);
                 if (unrolls) {
                     unrollAxis(map, ofColumns.x + inTile, ofRows.x + row, map.center.x,
@@ -96,8 +123,7 @@ void cpuKernel<kTier>(const WarpPlan& plan, const View* views, Rows rows) {
                 } else {
                     rollPatch(plan.inDoubles, left, top + row, patch);
                 }
-                sample(plan.sampling, views[WarpPlan::kSrc], patch,
-                       dst.row(top + row) + left * plan.sampling.pixelBytes(), dst.step);
+                sample(plan.sampling, views[WarpPlan::kSrc], patch, out + row * dst.step, dst.step);
             }
         }
     }

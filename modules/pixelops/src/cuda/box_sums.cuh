@@ -144,8 +144,8 @@ Layout layoutFor(const BoxPlan& plan) {
         return layoutWith(plan,
                           turns * kWarp / plan.channels * plan.channels * kRun / kGroup * kGroup);
     };
-    const int wanted = std::max(2, ceilDiv(4 * halo, kWarp * kRun));
-    for (int turns = wanted; turns > wanted / 16; --turns) {
+    const int wanted = std::max(2, ceilDiv(8 * halo, kWarp * kRun));
+    for (int turns = wanted; turns > wanted / 32; --turns) {
         if (tileBytes<Sum>(ofTurns(turns)) <= kMostSharedBytes) return ofTurns(turns);
     }
     return ofTurns(wanted);

@@ -56,10 +56,10 @@ struct Pixels {
         return frames<T, 1>(view, 1)(0);
     }
 
-    __device__ __forceinline__ void loadTriples(int view, Real (&out)[3]) const {
-        const auto triples = frames<float, 1, 3>(view, 1);
+    __device__ __forceinline__ void loadChannels(int view, Real (&out)[4]) const {
+        const auto pixels = frames<float, 1, 4>(view, 1);
 #pragma unroll
-        for (int c = 0; c < 3; ++c) out[c] = triples(0, c);
+        for (int c = 0; c < 4; ++c) out[c] = pixels(0, c);
     }
 
     __device__ Real errorAt(const Real& entry, int next) const {
@@ -77,8 +77,10 @@ struct Pixels {
         storeEach<float, 1>(view, [&](int i) { return values.at[i]; });
     }
 
-    __device__ __forceinline__ void storeTriples(int view, const Real (&values)[3]) const {
-        storeEach<float, 3>(view, [&](int i) { return values[i % 3].at[i / 3]; });
+    template <int Channels>
+    __device__ __forceinline__ void storeChannels(int view, const Real (&values)[Channels]) const {
+        storeEach<float, Channels>(view,
+                                   [&](int i) { return values[i % Channels].at[i / Channels]; });
     }
 
     __device__ __forceinline__ void storeMask(int view, const Real& phases) const {

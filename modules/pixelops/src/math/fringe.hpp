@@ -2,9 +2,9 @@
 //
 // It is written once, against a back end's `Pixels`: a few pixels of one row, as a Pack `Real`,
 // with
-//     load<T>(view), frames<T, Most>(view, count)(i), loadTriples(view, out), errorAt(entry, next),
-//     store(view, values), storeTriples(view, values), storeMask(view, phases),
-//     has(view), columns() and row().
+//     load<T>(view), frames<T, Most>(view, count)(i), loadChannels(view, out), errorAt(entry,
+//     next), store(view, values), storeChannels(view, values), storeMask(view, phases), has(view),
+//     columns() and row().
 #pragma once
 
 #include "math/phase.hpp"
@@ -33,7 +33,7 @@ struct FringePlan {
     PIXELOPS_INLINE int pixelBytes(int view) const {
         if (view >= output) return view == output + kMask ? 1 : to == Points ? 12 : 4;
         if (view == output - 1 && (to == HeightOverPlane || to == FittedHeight))
-            return to == FittedHeight ? 12 : 4;
+            return to == FittedHeight ? 16 : 4;
         const bool isCode =
             view >= unwrapping.periods && view < unwrapping.periods + unwrapping.codeBits;
         return from == Frames || isCode ? bytesOf(depth) : 4;
@@ -43,7 +43,8 @@ struct FringePlan {
     PIXELOPS_INLINE void findWrapped(const Pixels& pixels) const {
         const Fringe<Real> fringe = decoding.decode<T>(pixels, 0);
         pixels.store(output, wrapped(fringe.turns) * splat<Real>(kTwoPi));
-        if (pixels.has(output + kBrightness)) pixels.store(output + kBrightness, fringe.brightness);
+        if (pixels.has(output + kBrightness))
+            pixels.store(output + kBrightness, decoding.brightness<T>(pixels, 0));
         if (pixels.has(output + kModulation))
             pixels.store(output + kModulation, v_sqrt(fringe.squaredModulation));
         if (pixels.has(output + kMask)) pixels.storeMask(output + kMask, fringe.turns);
@@ -53,37 +54,38 @@ struct FringePlan {
     PIXELOPS_INLINE Real absolutePhase(const Pixels& pixels) const {
         if (from == AbsolutePhase) return pixels.template load<float>(0);
         const int code = from == Frames ? unwrapping.periods * decoding.steps : unwrapping.periods;
-        Real brightness = splat<Real>(0);
-        if (from == WrappedPhases && unwrapping.codeBits > 0)
-            brightness = pixels.template load<float>(code + unwrapping.codeBits);
         const auto turnsAt = [&](int period) PIXELOPS_INLINED {
             if (from == WrappedPhases)
                 return pixels.template load<float>(period) * splat<Real>(1 / kTwoPi);
-            const Fringe<Real> fringe = decoding.decode<T>(pixels, period * decoding.steps);
-            brightness = fringe.brightness;
-            return fringe.turns;
+            return decoding.decode<T>(pixels, period * decoding.steps).turns;
         };
-        const auto bitAt = [&](int bit) PIXELOPS_INLINED {
-            return pixels.template load<T>(code + bit) > brightness;
+        const auto brightness = [&]() PIXELOPS_INLINED {
+            return from == Frames ? decoding.brightness<T>(pixels, 0)
+                                  : pixels.template load<float>(code + unwrapping.codeBits);
         };
-        return unwrapping.unwrap<Real>(turnsAt, bitAt) * splat<Real>(kTwoPi);
+        const auto codeAt = [&](int bit)
+                                PIXELOPS_INLINED { return pixels.template load<T>(code + bit); };
+        return unwrapping.unwrap<Real>(turnsAt, brightness, codeAt) * splat<Real>(kTwoPi);
     }
 
     template <class T, class Pixels, class Real = typename Pixels::Real>
     PIXELOPS_INLINE void findSurface(const Pixels& pixels) const {
         const Real phase = absolutePhase<T>(pixels);
-        Real triple[3];
         if (to == Absolute) {
             pixels.store(output, phase);
         } else if (to == Points) {
-            triangulation.locate(pixels.columns(), pixels.row(), phase, triple);
-            pixels.storeTriples(output, triple);
-        } else if (to == FittedHeight) {
-            pixels.loadTriples(output - 1, triple);
-            pixels.store(output, heightOf(phase, triple[0], triple[1], triple[2]));
+            Real point[3];
+            triangulation.locate(pixels.columns(), pixels.row(), phase, point);
+            pixels.storeChannels(output, point);
         } else {
-            pixels.store(output, heightOf(phase, pixels.template load<float>(output - 1),
-                                          splat<Real>(plane[0]), splat<Real>(plane[1])));
+            Real coefficients[] = {phase, splat<Real>(plane[0]), splat<Real>(plane[1]),
+                                   splat<Real>(0)};
+            if (to == FittedHeight) {
+                pixels.loadChannels(output - 1, coefficients);
+            } else {
+                coefficients[0] = pixels.template load<float>(output - 1);
+            }
+            pixels.store(output, heightOf(phase, coefficients));
         }
     }
 };
@@ -99,8 +101,9 @@ struct HistogramPlan {
     template <class Real>
     PIXELOPS_INLINE Real binOf(const Real& phase) const {
         const Real place = v_min(phase * splat<Real>(bins / kTwoPi), splat<Real>(bins - 1));
-        return v_select((phase >= splat<Real>(0)) & (phase <= splat<Real>(kTwoPi)), place,
-                        splat<Real>(bins));
+        const Real none = splat<Real>(bins);
+        return v_select(phase >= splat<Real>(0),
+                        v_select(phase <= splat<Real>(kTwoPi), place, none), none);
     }
 };
 

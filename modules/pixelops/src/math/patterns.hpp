@@ -28,7 +28,8 @@ struct PatternPlan {
         const uint64_t turn = turnsPerPixel[frame / steps] * static_cast<uint32_t>(position) +
                               firstShift + shiftStep * (frame % steps);
         // (1 + cos) / 2 is the square of the half angle's cosine, which stays precise near black.
-        const float root = v_abs(static_cast<float>(directionAt(turn / 2).x));
+        const Direction half = directionAt(turn / 2);
+        const float root = v_abs(static_cast<float>(half.x));
         const float octaves = 2 * exponent * (binaryLog(v_max(root, 1.0F)) - kUnitBits);
         return v_round(static_cast<float>(top) * binaryPower(v_max(octaves, -100.0F)));
     }

@@ -24,7 +24,6 @@ PIXELOPS_INLINE Real wrapped(const Real& turns) {
 template <class Real>
 struct Fringe {
     Real turns;  //!< NaN where there is no phase.
-    Real brightness;
     Real squaredModulation;
 };
 
@@ -54,33 +53,50 @@ struct Decoding {
         return scaled(mulAdd(x, bend, scaled(sector, 1. / 6, 1. / 12)), ratioSign, ratioOffset);
     }
 
-    //! Decodes the frames, of type T, that start at view `first`.
+    //! Calls `use` with the index and the values of each frame from the fifth on.
+    template <class T, class Pixels, class Use>
+    PIXELOPS_INLINE void forLaterFrames(const Pixels& pixels, int first, const Use& use) const {
+        for (int k = 4; k < steps; k += Pixels::kFramesTogether) {
+            const auto more =
+                pixels.template frames<T, Pixels::kFramesTogether>(first + k, steps - k);
+            PIXELOPS_UNROLL
+            for (int i = 0; i < Pixels::kFramesTogether; ++i) {
+                if (k + i < steps) use(k + i, more(i));
+            }
+        }
+    }
+
+    //! The mean of the frames, of type T, that start at view `first`.
+    template <class T, class Pixels, class Real = typename Pixels::Real>
+    PIXELOPS_INLINE Real brightness(const Pixels& pixels, int first) const {
+        const auto head = pixels.template frames<T, 4>(first, steps);
+        const Real base = head(0);
+        Real total = (head(1) - base) + (head(2) - base);
+        const auto add = [&](int /*k*/, const Real& value)
+                             PIXELOPS_INLINED { total = total + (value - base); };
+        if (steps > 3) add(3, head(3));
+        forLaterFrames<T>(pixels, first, add);
+        return mulAdd(total, splat<Real>(1.0F / static_cast<float>(steps)), base);
+    }
+
+    //! The phase of those frames.
     template <class T, class Pixels, class Real = typename Pixels::Real>
     PIXELOPS_INLINE Fringe<Real> decode(const Pixels& pixels, int first) const {
         // Sums are of differences from the first frame, so that a bright pixel loses no precision.
         const auto head = pixels.template frames<T, 4>(first, steps);
         const Real base = head(0);
         Real highest = base;
-        Real total = splat<Real>(0);
-        Real x = total;
-        Real y = total;
+        Real x = splat<Real>(0);
+        Real y = x;
         const auto add = [&](int k, const Real& value) PIXELOPS_INLINED {
             highest = v_max(highest, value);
-            total = total + (value - base);
             x = mulAdd(value - base, splat<Real>(cosines[k]), x);
             y = mulAdd(value - base, splat<Real>(sines[k]), y);
         };
         add(1, head(1));
         add(2, head(2));
         if (steps > 3) add(3, head(3));
-        for (int k = 4; k < steps; k += Pixels::kFramesTogether) {
-            const auto more =
-                pixels.template frames<T, Pixels::kFramesTogether>(first + k, steps - k);
-            PIXELOPS_UNROLL
-            for (int i = 0; i < Pixels::kFramesTogether; ++i) {
-                if (k + i < steps) add(k + i, more(i));
-            }
-        }
+        forLaterFrames<T>(pixels, first, add);
 
         Real turns = usesRatio ? turnsByRatio(base, head(1), head(2)) : turnsOf(x, y);
         if (errorCount > 0) {
@@ -91,10 +107,11 @@ struct Decoding {
             turns = turns - mulAdd(place - entry, pixels.errorAt(entry, 1) - before, before);
         }
         const Real squared = mulAdd(x, x, y * y);
-        const auto isValid = (squared >= splat<Real>(leastSquaredModulation)) &
-                             (squared <= splat<Real>(FLT_MAX)) & (highest < splat<Real>(white));
-        return {v_select(isValid, turns, splat<Real>(NAN)),
-                mulAdd(total, splat<Real>(1.0F / static_cast<float>(steps)), base), squared};
+        const Real none = splat<Real>(NAN);
+        if constexpr (std::is_same_v<T, float>)
+            turns = v_select(squared <= splat<Real>(FLT_MAX), turns, none);
+        turns = v_select(highest < splat<Real>(white), turns, none);
+        return {v_select(squared >= splat<Real>(leastSquaredModulation), turns, none), squared};
     }
 };
 
@@ -117,9 +134,11 @@ struct Unwrapping {
     float ratios[kMaxPeriods];
     float beats[2][3];  //!< Weights of the last three phases.
 
-    //! `turnsAt(i)` gives the phase of period i, and `bitAt(i)` then whether code frame i is lit.
-    template <class Real, class TurnsAt, class BitAt>
-    PIXELOPS_INLINE Real unwrap(const TurnsAt& turnsAt, const BitAt& bitAt) const {
+    //! `turnsAt(i)` gives the phase of period i. Code frame `codeAt(i)` is lit above
+    //! `brightness()`.
+    template <class Real, class TurnsAt, class Brightness, class CodeAt>
+    PIXELOPS_INLINE Real unwrap(const TurnsAt& turnsAt, const Brightness& brightness,
+                                const CodeAt& codeAt) const {
         const Real zero = splat<Real>(0);
         Real last = zero;
         Real coarse = splat<Real>(middle);
@@ -143,11 +162,13 @@ struct Unwrapping {
         }
         // The code counts half periods, so it may be out by one at an edge and still name the
         // period.
+        const Real threshold = brightness();
         Real bit = zero;
         Real halves = zero;
         for (int i = 0; i < codeBits; ++i) {
-            bit = v_select(bitAt(i), splat<Real>(1) - bit, bit);
-            halves = halves + halves + bit;
+            const Real excess = codeAt(i) - threshold;
+            bit = v_select(excess > zero, splat<Real>(1) - bit, bit);
+            halves = mulAdd(excess, zero, halves + halves + bit);  // The product passes a NaN on.
         }
         return unwrappedNear(last, scaled(halves, 0.5, 0.25));
     }

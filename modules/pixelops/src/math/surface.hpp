@@ -8,8 +8,8 @@
 namespace cv::pixelops::detail {
 
 template <class Real>
-PIXELOPS_INLINE Real heightOf(const Real& phase, const Real& c0, const Real& c1, const Real& c2) {
-    return (phase - c0) / mulAdd(c2, phase - c0, c1);
+PIXELOPS_INLINE Real heightOf(const Real& phase, const Real (&c)[4]) {
+    return c[3] + (phase - c[0]) / mulAdd(c[2], phase - c[0], c[1]);
 }
 
 //! OpenCV's lens model, on the plane at unit distance.
@@ -81,8 +81,8 @@ struct Triangulation {
         lens.undistort(x, y);
         const auto plane = [&](int i)
                                PIXELOPS_INLINED { return scaled(phase, turning[i], fixed[i]); };
-        const Real depth = scaled(phase, -turning[3], -fixed[3]) /
-                           mulAdd(x, plane(0), mulAdd(y, plane(1), plane(2)));
+        const Real depth = ordinaryQuotient(scaled(phase, -turning[3], -fixed[3]),
+                                            mulAdd(x, plane(0), mulAdd(y, plane(1), plane(2))));
         point[2] = v_select((depth > splat<Real>(0)) & (depth <= splat<Real>(FLT_MAX)), depth,
                             splat<Real>(NAN));
         point[0] = x * point[2];
@@ -123,9 +123,10 @@ struct HeightFitPlan {
         const Real c = planes > 2 ? shared / squares : shared * zero;
         const Real a = moments[0] - c * moments[1];
         const Real b = moments[1] - c * moments[2];
-        const Real scale = scaled(c, mean, deviation);
-        const Real atZero = (a * splat<Real>(deviation) - b * splat<Real>(mean)) / scale;
-        pixels.storeTriples(planes, {first + atZero, mulAdd(c, atZero, b) / scale, c / scale});
+        const Real unit = splat<Real>(deviation);
+        const Real coefficients[] = {first + a, mulAdd(c, a, b) / unit, c / unit,
+                                     splat<Real>(mean)};
+        pixels.storeChannels(planes, coefficients);
     }
 };
 

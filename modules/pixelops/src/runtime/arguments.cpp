@@ -60,6 +60,7 @@ void Arguments::locate(Array& array) {
     } else if (array.source->isMat()) {
         take(held<Mat>(*array.source));
     } else {
+        if (array.source->isUMat()) keptMapped_.push_back(held<UMat>(*array.source));
         const Mat& converted = keptOnHost_.emplace_back(array.source->getMat());
         take(converted);
         // A std::vector comes back as a row, even if it was created as a column.
@@ -147,8 +148,13 @@ void Arguments::resizeList(const char* name, OutputArrayOfArrays list, int lengt
 const Array& Arguments::output(const char* name, OutputArrayOfArrays list, int index, Size size,
                                int type) {
     const _OutputArray& item = listItems_.emplace_back(itemOf(list, index));
-    if (list.fixedType() && list.type(index) != type) {
-        refuse(name, "fixed to " + typeToString(list.type(index)), typeToString(type));
+    if (const int fixed = CV_MAT_TYPE(list.getFlags()); list.fixedType() && fixed != type) {
+        refuse(name, "fixed to " + typeToString(fixed), typeToString(type));
+    }
+    // A new array in a temporary list would never reach the caller.
+    if (list.fixedSize() && (item.size() != size || item.type() != type)) {
+        refuse(format("%s[%d]", name, index), text(item.size()) + " " + typeToString(item.type()),
+               text(size) + " " + typeToString(type) + ", in a constant list");
     }
     return addOutput(name, index, item, size, type);
 }

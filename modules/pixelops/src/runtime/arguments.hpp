@@ -83,6 +83,7 @@ private:
     FixedVector<Array, kMaxViews> arrays_;
     std::list<_OutputArray> listItems_;
     // These keep alive what getMat() evaluated or mapped, and what resizing a list dropped.
+    std::vector<UMat> keptMapped_;
     std::vector<Mat> keptOnHost_;
     std::vector<cuda::GpuMat> keptOnDevice_;
 };

@@ -34,7 +34,7 @@ int forRows(const Work& work, const Body& body) {
     if (threads > 1) {
         const double fitting =
             std::min<double>(work.nanoseconds / kLeastPieceNanoseconds,
-                             work.rows / std::max(work.leastRows, work.rowMultiple));
+                             1.0 * work.rows / std::max(work.leastRows, work.rowMultiple));
         const int pieces = std::clamp(static_cast<int>(fitting) / threads, 1, kMostPieces);
         std::atomic<bool> failed{false};
         std::exception_ptr failure;

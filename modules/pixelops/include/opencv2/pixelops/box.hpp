@@ -10,17 +10,16 @@ namespace pixelops {
 //! @addtogroup pixelops
 //! @{
 
-//! A border type beside cv::BorderTypes.
-enum BoxBorderTypes {
-    //! Averages only the pixels that lie in the image: a 3x3 corner divides by 4, an edge by 6.
-    BORDER_EXCLUDE = 8
-};
+//! A border type that averages only the pixels in the image: a 3x3 corner divides by 4, an edge
+//! by 6.
+constexpr int BORDER_EXCLUDE = 8;
 
 /** @brief Replaces each pixel by the sum or the mean of its neighbourhood, as cv::boxFilter does.
 
 From integers, the result is the exact sum or the exact mean, which an integer output rounds half up
 and saturates. From floats it is within (width + height) 2^-24 of the mean or sum of the window's
-magnitudes, or 2^-53 if either side is not CV_32F; a NaN, an infinity or a huge value affects only
+magnitudes, or 2^-53 if either side is not CV_32F; means
+under 1e-30 lose precision. A NaN, an infinity or a huge value affects only
 the windows that hold it. The time for a pixel hardly depends on the window.
 
 A view reads its parent's pixels, on the GPU too, unless `borderType` includes BORDER_ISOLATED.

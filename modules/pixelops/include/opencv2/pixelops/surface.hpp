@@ -20,7 +20,7 @@ struct CV_EXPORTS HeightParams {
 
 //! A calibration in OpenCV's convention, as cv::stereoCalibrate gives it with the camera first.
 struct CV_EXPORTS ScannerCalibration {
-    Matx33d cameraMatrix;
+    Matx33d cameraMatrix;  //!< Its skew is ignored, as in cv::undistortPoints.
     //! None, or 4, 5, 8 or 12 coefficients. The projector's lens counts as free of distortion.
     std::vector<double> cameraDistortion;
     Matx33d projectorMatrix;
@@ -32,11 +32,12 @@ struct CV_EXPORTS ScannerCalibration {
 /** @brief Height over a reference plane, from an absolute phase.
 
 With d = phase - reference, the height is standOff d / (d + 2 pi frequency baseline). With fitted
-coefficients and d = phase - c0, it is d / (c1 + c2 d). Each is within a few roundings of a float.
+coefficients and d = phase - c0, it is c3 + d / (c1 + c2 d). Each is within a few roundings of a
+float.
 
 @param phase CV_32FC1.
 @param reference Of the same size: the plane's phase as CV_32FC1, or fitHeightCoefficients()'
-CV_32FC3.
+CV_32FC4.
 @param height CV_32FC1.
 @param params Needed only with a plane's phase.
 */
@@ -47,7 +48,7 @@ CV_EXPORTS void phaseToHeight(InputArray phase, InputArray reference, OutputArra
 
 @param phases A std::vector of the absolute phases of 2 to 32 flat planes. Two give a straight line.
 @param heights The planes' heights, all different.
-@param coefficients CV_32FC3; NaN where any plane is.
+@param coefficients CV_32FC4. They give NaN wherever a plane has no phase.
 */
 CV_EXPORTS void fitHeightCoefficients(InputArrayOfArrays phases, const std::vector<double>& heights,
                                       OutputArray coefficients);

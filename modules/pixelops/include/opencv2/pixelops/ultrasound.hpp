@@ -112,8 +112,8 @@ CV_EXPORTS Mat envelopeTaps(const EnvelopeParams& params);
 /** @brief Detects the envelope of each line, decimates it and applies the depth gain.
 
 Output i of m is detected at sample round(i n / m) of n, and only those are computed. Samples beyond
-a line count as 0. The error is within (taps + 8) 2^-24 of the sum of the products' magnitudes, and
-every back end gives the same bits.
+a line count as 0. The error is within (taps + 8) 2^-24 of the sum of the products' magnitudes, for
+envelopes from 1e-18 to 1e19, and every back end gives the same bits.
 
 @param lines CV_16S, CV_32S or CV_32F, one line a row: RF in one channel, or I and Q in two.
 @param dst CV_32FC1, with the rows of `lines`.
@@ -121,7 +121,8 @@ every back end gives the same bits.
 */
 CV_EXPORTS void envelope(InputArray lines, OutputArray dst, const EnvelopeParams& params);
 
-//! @brief Multiplies CV_32FC1 lines by a depth gain, which is right to 1e-5 of itself.
+//! @brief Multiplies CV_32FC1 lines by a depth gain, which is right to 1e-5 of itself, and
+//! placed along the line to a float's precision.
 CV_EXPORTS void applyDepthGain(InputArray src, OutputArray dst, const DepthGain& gain);
 
 /** @brief Rectifies, low-passes and decimates each row on its own.

@@ -81,7 +81,8 @@ Every sample is within 0.52 of the standard's formula, clamped to its bits.
 
 @param src CV_8UC3 or CV_8UC4, whose alpha is ignored; for YUV_P010, also CV_16U.
 @param dst One buffer, as #YUVLayout describes. Or a std::vector of Mat or GpuMat, for one array a
-plane, in the layout's order; pairs of chroma have two channels. Planes that come with the right
+plane, in the layout's order; pairs of chroma have two channels, or come with one and twice the
+columns. Planes that come with the right
 size and type are written in place, whatever their steps.
 @param params By default BGR to I420, BT.601, limited range.
 */
@@ -93,8 +94,8 @@ Luma below black is clamped first, and a block's pixels all take its chroma. Eve
 0.6 of the standard's formula, clamped to its depth.
 
 @param src One buffer, as #YUVLayout describes; with `params.size`, also a continuous one of any
-shape with just those samples. Or a std::vector of planes, as encodeYUV() gives them; pairs of
-chroma may also have one channel and twice the columns. Nothing is copied.
+shape with just those samples. Or a std::vector of planes, as encodeYUV() takes them.
+Nothing is copied.
 @param dst The picture, with opaque alpha if `params.order` has any.
 @param params By default I420 to BGR, BT.601, limited range.
 */

@@ -163,6 +163,16 @@ private:
         routes_.erase(std::remove_if(routes_.begin(), routes_.end(), isWhole), routes_.end());
     }
 
+    //! Kernels may store unaligned rows a byte at a time, and across the link each is a
+    //! transaction.
+    bool hasWholeAccesses(const Route& route) const {
+        const Operand& operand = operands_[route.index];
+        const size_t strides = route.staged
+                                   ? operand.rowBytes()
+                                   : operand.view.step | reinterpret_cast<uintptr_t>(route.mapped);
+        return strides % 4 == 0 || job_.stages.back().work.pointwise;
+    }
+
     void layOutStrips() {
         const Load load = job_.load();
         double bytes = 0;
@@ -176,7 +186,8 @@ private:
             // anyway; and for an input with a tall halo, which a kernel would fetch several times.
             const bool isBulk = load.bytes() > kSmallCallBytes &&
                                 (!operand.isOutput || 3 * load.bytesOut > 2 * load.bytesIn);
-            const bool isMapped = route.staged || (route.mapped != nullptr && !isBulk);
+            const bool isMapped =
+                (route.staged || (route.mapped != nullptr && !isBulk)) && hasWholeAccesses(route);
             route.buffered = !isMapped || operand.map.after - operand.map.before > kMostMappedHalo;
             copies += route.buffered ? 1 : 0;
             anyStaged_ = anyStaged_ || route.staged;
@@ -294,6 +305,10 @@ private:
 }  // namespace
 
 void run(const Job& job, cuda::Stream* stream) {
+    static const bool hasDevice = cuda::getCudaEnabledDeviceCount() > 0;
+    if (!hasDevice)
+        CV_Error(Error::GpuNotSupported,
+                 "there is no usable GPU, or its driver is missing or too old");
     cudaStream_t handle = handleOf(stream);
     const auto lives = [&](Side side) {
         return std::any_of(job.operands.begin(), job.operands.end(), [&](const Operand& operand) {
