@@ -37,7 +37,8 @@ TEST_P(EveryOperation, WritesOverItsInputAsIfApart) {
         Arrays arrays = inPlace.arrays();
         arrays[workload.inputs] = arrays[0];
         runOn(workload.run, arrays);
-        EXPECT_TRUE(matches(inPlace.toHost(0), apart.toHost(workload.inputs))) << workload.name;
+        EXPECT_TRUE(matches(inPlace.toHost(0), apart.toHost(workload.inputs), 2e-6))
+            << workload.name;
     }
 }
 

@@ -71,5 +71,5 @@ refused 'cannot read' report three.ppm
 
 "$bin/pixelops_perf" --gtest_filter='*_blur_3x3_8UC1.*' --budget=0.001 --widest=128 \
     --gtest_output=xml:times.xml 2>/dev/null
-[[ $("$bin/pixelops_report" times.xml --html=page.html) == *cv::blur* ]] || fail "the table lacks the peer"
+[[ $("$bin/pixelops_report" times.xml --html=page.html) == *cv::boxFilter* ]] || fail "the table lacks the peer"
 grep -q '<svg' page.html || fail "the page lacks its curves"

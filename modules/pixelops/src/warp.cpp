@@ -23,7 +23,7 @@ void runWarp(Call& call, const Array& out, const WarpPlan& plan) {
     call.uses(out);
     if (sampling.keepsOutliers) call.usesEarlierValues(out);
     const bool inWords = sampling.taps == 1 || (sampling.taps == 2 && sampling.depth == Depth::U8);
-    const double perPixel = (plan.map == WarpPlan::Unroll ? 0.3 : 0.8) +
+    const double perPixel = (plan.map == WarpPlan::Unroll ? 0.3 : 0.9) +
                             sampling.taps * (inWords ? 0.15 : 0.7) +
                             0.08 * sampling.taps * sampling.pixelBytes();
     call.run(plan, {out.size.height, perPixel * out.pixels(), 1, 32});

@@ -15,8 +15,9 @@ FrameFormat formatOf(YUVLayout layout) {
 }
 
 Work workFor(const Frame& frame, const Array& picture, Layout layout) {
-    const bool convertsToFloats = frame.depth() == CV_16U;
-    const double nanoseconds = (convertsToFloats ? 0.08 : 0.05) *
+    const double nanoseconds = (frame.depth() == CV_8U    ? 0.05
+                                : frame.depth() == CV_16U ? 0.07
+                                                          : 0.03) *
                                (frame.bytes() + picture.pixels() * picture.pixelBytes());
     if (!halvesColumns(layout)) return Work::ofPoints(picture.size.height, nanoseconds);
     return {picture.size.height, nanoseconds,

@@ -188,8 +188,9 @@ __global__ void __launch_bounds__(kBlockThreads)
             summed, src, rows, first + plan.x.first * plan.channels - layout.lead + at,
             [&](const auto& load) {
                 Group<Sum> sums[kBandRows];
-                sumWindows(sums, summed.y.window,
-                           [&](int tap) { return termsOf<T, Sum>(load(tap), summed.prescale); });
+                sumWindows<false>(sums, summed.y.window, [&](int tap) {
+                    return termsOf<T, Sum>(load(tap), summed.prescale);
+                });
 #pragma unroll
                 for (int i = 0; i < kBandRows; ++i)
                     *reinterpret_cast<Group<Sum>*>(memory + i * layout.rowSamples() + at) = sums[i];

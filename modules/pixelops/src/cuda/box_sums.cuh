@@ -31,12 +31,23 @@ __device__ __forceinline__ void completeWindows(Value (&sums)[Count], const Valu
     }
 }
 
-//! sums[i] is the sum of term(i) to term(i + window - 1).
-template <int Count, class Value, class Term>
+//! sums[i] is the sum of term(i) to term(i + window - 1). Only `Exact` terms may be subtracted.
+template <bool Exact, int Count, class Value, class Term>
 __device__ __forceinline__ void sumWindows(Value (&sums)[Count], int window, const Term& term) {
     if (window == 1) {
 #pragma unroll
         for (int i = 0; i < Count; ++i) sums[i] = term(i);
+        return;
+    }
+    if (Exact && window < Count) {
+        Value sum{};
+#pragma unroll
+        for (int at = 0; at < Count - 1; ++at) {
+            if (at < window) sum = sum + term(at);
+        }
+        sums[0] = sum;
+#pragma unroll
+        for (int i = 1; i < Count; ++i) sums[i] = sums[i - 1] + term(window + i - 1) - term(i - 1);
         return;
     }
     if (window < Count) {
@@ -175,7 +186,7 @@ __device__ __forceinline__ void sumAlong(int window, int runs, int count, const 
             for (int i = window / kRun * kRun; i < window; ++i) shared += term(i);
             completeWindows(sums, shared, window, term);
         } else {
-            sumWindows(sums, window, term);
+            sumWindows<std::is_integral_v<Sum>>(sums, window, term);
         }
 #pragma unroll
         for (int i = 0; i < kRun; ++i) out[startOf(run) + i * Channels] = sums[i];

@@ -1,5 +1,6 @@
-// Means of up to 255 bytes, whose sums fit half a word. Down the columns a word holds two samples of
-// a row, and along the rows one sample of two rows, so a block does twice the rows for the same work.
+// Means of up to 255 bytes, whose sums fit half a word. Down the columns a word holds two samples
+// of a row, and along the rows one sample of two rows, so a block does twice the rows for the same
+// work.
 #include "cuda/box_sums.cuh"
 
 namespace cv::pixelops::detail {
@@ -11,10 +12,16 @@ struct Halves {
     uint32_t even;
     uint32_t odd;
 
-    __device__ Halves operator+(const Halves& other) const { return {even + other.even, odd + other.odd}; }
+    __device__ Halves operator+(const Halves& other) const {
+        return {even + other.even, odd + other.odd};
+    }
+    __device__ Halves operator-(const Halves& other) const {
+        return {even - other.even, odd - other.odd};
+    }
 };
 
-__global__ void __launch_bounds__(kBlockThreads) byteMeans(Tiles tiles, BoxPlan plan, Layout layout, uint32_t reciprocal, View src, View dst) {
+__global__ void __launch_bounds__(kBlockThreads)
+    byteMeans(Tiles tiles, BoxPlan plan, Layout layout, uint32_t reciprocal, View src, View dst) {
     extern __shared__ __align__(16) uint32_t memory[];
     __shared__ int rowTable[255 + kRows];
     const auto [top, span] = tiles.at(blockIdx.x);
@@ -25,28 +32,34 @@ __global__ void __launch_bounds__(kBlockThreads) byteMeans(Tiles tiles, BoxPlan 
     awaitEarlierKernels();
 
     const int needed = layout.lead + count + (plan.x.window - 1) * plan.channels;
-    for (int at = static_cast<int>(threadIdx.x) * kGroup; at < needed; at += kBlockThreads * kGroup) {
-        withGroupAt<uint8_t>(plan, src, rows, first + plan.x.first * plan.channels - layout.lead + at, [&](const auto& load) {
-            Halves sums[kRows];
-            sumWindows(sums, plan.y.window, [&](int tap) {
-                const uint32_t bytes = load(tap)[0];
-                return Halves{bytes & 0x00ff00ff, __byte_perm(bytes, 0, 0x4341)};
-            });
+    for (int at = static_cast<int>(threadIdx.x) * kGroup; at < needed;
+         at += kBlockThreads * kGroup) {
+        withGroupAt<uint8_t>(
+            plan, src, rows, first + plan.x.first * plan.channels - layout.lead + at,
+            [&](const auto& load) {
+                Halves sums[kRows];
+                sumWindows<true>(sums, plan.y.window, [&](int tap) {
+                    const uint32_t bytes = load(tap)[0];
+                    return Halves{bytes & 0x00ff00ff, __byte_perm(bytes, 0, 0x4341)};
+                });
 #pragma unroll
-            for (int i = 0; i < kBandRows; ++i) {
-                const Halves upper = sums[2 * i];
-                const Halves lower = sums[2 * i + 1];
-                *reinterpret_cast<uint4*>(memory + i * layout.rowSamples() + at) = {
-                    __byte_perm(upper.even, lower.even, 0x5410), __byte_perm(upper.odd, lower.odd, 0x5410),
-                    __byte_perm(upper.even, lower.even, 0x7632), __byte_perm(upper.odd, lower.odd, 0x7632)};
-            }
-        });
+                for (int i = 0; i < kBandRows; ++i) {
+                    const Halves upper = sums[2 * i];
+                    const Halves lower = sums[2 * i + 1];
+                    *reinterpret_cast<uint4*>(memory + i * layout.rowSamples() + at) = {
+                        __byte_perm(upper.even, lower.even, 0x5410),
+                        __byte_perm(upper.odd, lower.odd, 0x5410),
+                        __byte_perm(upper.even, lower.even, 0x7632),
+                        __byte_perm(upper.odd, lower.odd, 0x7632)};
+                }
+            });
     }
     __syncthreads();
     const int y = top + 2 * warpIndex();
     if (y >= tiles.rows.end) return;
 
-    const uint32_t* const sums = sumAlong(plan, layout, count, memory + warpIndex() * layout.rowSamples());
+    const uint32_t* const sums =
+        sumAlong(plan, layout, count, memory + warpIndex() * layout.rowSamples());
     // The mean is the top byte. The reciprocal's excess adds under 1/255, which crosses no integer.
     const uint32_t half = plan.x.window * plan.y.window / 2 * reciprocal;
     uint8_t* const outs[] = {dst.row(y) + first, dst.row(y + 1) + first};
@@ -55,8 +68,11 @@ __global__ void __launch_bounds__(kBlockThreads) byteMeans(Tiles tiles, BoxPlan 
 #pragma unroll
         for (int row = 0; row < 2; ++row) {
             if (y + row >= tiles.rows.end) break;
-            const auto scaled = [&](uint32_t pair) { return (row == 0 ? pair & 0xffff : pair >> 16) * reciprocal + half; };
-            const uint32_t means = gatherBytes<3>(scaled(pairs.x), scaled(pairs.y), scaled(pairs.z), scaled(pairs.w));
+            const auto scaled = [&](uint32_t pair) {
+                return (row == 0 ? pair & 0xffff : pair >> 16) * reciprocal + half;
+            };
+            const uint32_t means =
+                gatherBytes<3>(scaled(pairs.x), scaled(pairs.y), scaled(pairs.z), scaled(pairs.w));
             if (misalignment(outs[row], 4) == 0 && at + kGroup <= count) {
                 *reinterpret_cast<uint32_t*>(outs[row] + at) = means;
                 continue;
@@ -71,10 +87,12 @@ __global__ void __launch_bounds__(kBlockThreads) byteMeans(Tiles tiles, BoxPlan 
 
 }  // namespace
 
-void launchByteMeans(const BoxPlan& plan, const View& src, const View& dst, Rows rows, CudaStream stream) {
+void launchByteMeans(const BoxPlan& plan, const View& src, const View& dst, Rows rows,
+                     CudaStream stream) {
     const Layout layout = layoutFor<uint32_t>(plan);
     const Tiles tiles(rows, kRows, dst.cols * plan.channels, layout.span);
-    launchBlocks<byteMeans>({tiles.count(), kBlockThreads, tileBytes<uint32_t>(layout)}, stream, tiles, plan, layout,
+    launchBlocks<byteMeans>({tiles.count(), kBlockThreads, tileBytes<uint32_t>(layout)}, stream,
+                            tiles, plan, layout,
                             ceilDiv<uint32_t>(1 << 24, plan.x.window * plan.y.window), src, dst);
 }
 

@@ -9,7 +9,7 @@ namespace cv::pixelops {
 namespace detail {
 namespace {
 
-constexpr double kBudget = 0.015;
+constexpr double kBudget = 0.03;
 
 Curves measureCurves(const Workload& workload, const std::vector<int>& threads) {
     Curves curves;
