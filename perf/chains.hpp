@@ -71,8 +71,8 @@ Runner firChain(int step, bool compresses) {
     });
 }
 
-//! With `draws`, the whole of B-mode, at two detections a pixel. The frame's maximum is found but not
-//! waited for, and on the GPU the filters are cut to the 32 taps that OpenCV takes there.
+//! With `draws`, the whole of B-mode, at two detections a pixel. The frame's maximum is found but
+//! not waited for, and on the GPU the filters are cut to the 32 taps that OpenCV takes there.
 template <class Side>
 Runner hilbertChain(Size picture, bool draws) {
     std::vector<Mat> taps;
@@ -81,7 +81,8 @@ Runner hilbertChain(Size picture, bool draws) {
     const Size detected(kept.width * (draws ? 2 : 1), kept.height);
     const typename Side::Matrix gains(Mat(kept, CV_32F, Scalar(2)));
     return chain<Side, 7>([=, real = Side::rowFilter(taps[0]), imaginary = Side::rowFilter(taps[1]),
-                           draw = Side::remapper(scanMaps(picture, kept), INTER_LINEAR)](const Side& side, auto& t, const Arrays& a) {
+                           draw = Side::remapper(scanMaps(picture, kept), INTER_LINEAR)](
+                              const Side& side, auto& t, const Arrays& a) {
         auto& [floats, filtered, x, y, amplitudes, peak, levels] = t;
         side.convert(Side::matrix(a[0]), floats, CV_32F, 1, 0);
         real(floats, filtered, side.stream);

@@ -2,7 +2,6 @@
 
 #include "chains.hpp"
 
-
 #ifdef PIXELOPS_LIBYUV
 #include <libyuv.h>
 #endif
@@ -32,9 +31,11 @@ struct Side {
     static void convert(const Mat& a, OutputArray out, int depth, double scale, double offset) {
         a.convertTo(out, depth, scale, offset);
     }
-    static void resize(InputArray a, OutputArray out, Size size, int interpolation) { cv::resize(a, out, size, 0, 0, interpolation); }
- static void findPeak(InputArray a, Mat& out) { out = Mat(1, 1, CV_64F, norm(a, NORM_INF)); }
-static void subtractToFloats(InputArray a, InputArray b, OutputArray out) {
+    static void resize(InputArray a, OutputArray out, Size size, int interpolation) {
+        cv::resize(a, out, size, 0, 0, interpolation);
+    }
+    static void findPeak(InputArray a, Mat& out) { out = Mat(1, 1, CV_64F, norm(a, NORM_INF)); }
+    static void subtractToFloats(InputArray a, InputArray b, OutputArray out) {
         subtract(a, b, out, noArray(), CV_32F);
     }
     static void addWeighted(InputArray a, double p, InputArray b, double q, OutputArray out) {
@@ -48,7 +49,7 @@ static void subtractToFloats(InputArray a, InputArray b, OutputArray out) {
     static auto rowFilter(const Mat& kernel) {
         return [=](InputArray a, OutputArray out, cuda::Stream* /*stream*/) {
             filter2D(a, out, -1, kernel);
-};
+        };
     }
 
     static auto remapper(const Maps& maps, int interpolation) {

@@ -45,9 +45,13 @@ struct Side {
     void convert(const GpuMat& a, OutputArray out, int depth, double scale, double offset) const {
         a.convertTo(out, depth, scale, offset, *stream);
     }
-    void resize(InputArray a, OutputArray out, Size size, int interpolation) const { cuda::resize(a, out, size, 0, 0, interpolation, *stream); }
- void findPeak(InputArray a, OutputArray out) const { cuda::findMinMax(a, out, noArray(), *stream); }
-void subtractToFloats(InputArray a, InputArray b, OutputArray out) const {
+    void resize(InputArray a, OutputArray out, Size size, int interpolation) const {
+        cuda::resize(a, out, size, 0, 0, interpolation, *stream);
+    }
+    void findPeak(InputArray a, OutputArray out) const {
+        cuda::findMinMax(a, out, noArray(), *stream);
+    }
+    void subtractToFloats(InputArray a, InputArray b, OutputArray out) const {
         cuda::subtract(a, b, out, noArray(), CV_32F, *stream);
     }
     void addWeighted(InputArray a, double p, InputArray b, double q, OutputArray out) const {

@@ -99,8 +99,10 @@ void firEnvelope(InputArray lines, OutputArray dst, InputArray halfTaps, int div
     EnvelopePlan plan = exactPlan(in, taps, divisor, step);
     plan.compress = inOnePass && curve != nullptr;
     if (plan.compress) plan.curve = treeOf(curve->limits());
-    finish(plan, {size.height, (plan.compress ? 1.5 : 1) * out.pixels() +
-                                   0.06 * taps.cols * in.pixelBytes() * out.pixels()});
+    Work work{size.height,
+              out.pixels() * ((plan.compress ? 1.5 : 1) + 0.06 * taps.cols * in.pixelBytes())};
+    work.readsInPieces = true;
+    finish(plan, work);
 }
 
 void envelope(InputArray lines, OutputArray dst, const EnvelopeParams& params,

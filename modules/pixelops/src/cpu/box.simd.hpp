@@ -210,7 +210,7 @@ void filterRows(const BoxPlan& plan, const View* views, Rows rows) {
 template <>
 void cpuKernel<kTier>(const BoxPlan& plan, const View* views, Rows rows) {
     if (plan.isMeanOfFewBytes()) {
-filterRows<uint8_t, uint16_t>(plan, views, rows);
+        filterRows<uint8_t, uint16_t>(plan, views, rows);
     } else {
         withBoxTypes(plan, [&](auto sample, auto sum) {
             filterRows<decltype(sample), decltype(sum)>(plan, views, rows);

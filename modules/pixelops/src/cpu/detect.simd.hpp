@@ -89,7 +89,8 @@ private:
             PIXELOPS_UNROLL
             for (int i = 0; i < kWords; i += Channels) {
                 out[(part * kWords + i) / Channels] =
-                    Channels == 2 ? magnitude(square[i], square[i + Channels - 1]) : plan_.prepared(square[i]);
+                    Channels == 2 ? magnitude(square[i], square[i + Channels - 1])
+                                  : plan_.prepared(square[i]);
             }
         }
     }

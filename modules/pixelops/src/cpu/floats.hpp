@@ -1,5 +1,6 @@
 // Registers of floats or doubles for long formulas. OpenCV's comparisons give registers, which on
-// AVX-512 makes a selection four instructions. These give the compiler's own masks, and it takes two.
+// AVX-512 makes a selection four instructions. These give the compiler's own masks, and it takes
+// two.
 #pragma once
 
 #include "cpu/convert.hpp"
@@ -15,17 +16,33 @@ struct Floats {
 
     V lanes;
 
-    friend PIXELOPS_INLINE Floats operator+(const Floats& a, const Floats& b) { return {a.lanes + b.lanes}; }
-    friend PIXELOPS_INLINE Floats operator-(const Floats& a, const Floats& b) { return {a.lanes - b.lanes}; }
-    friend PIXELOPS_INLINE Floats operator*(const Floats& a, const Floats& b) { return {a.lanes * b.lanes}; }
-    friend PIXELOPS_INLINE Floats operator/(const Floats& a, const Floats& b) { return {a.lanes / b.lanes}; }
-    friend PIXELOPS_INLINE Floats v_min(const Floats& a, const Floats& b) { return {cv::v_min(a.lanes, b.lanes)}; }
-    friend PIXELOPS_INLINE Floats v_max(const Floats& a, const Floats& b) { return {cv::v_max(a.lanes, b.lanes)}; }
+    friend PIXELOPS_INLINE Floats operator+(const Floats& a, const Floats& b) {
+        return {a.lanes + b.lanes};
+    }
+    friend PIXELOPS_INLINE Floats operator-(const Floats& a, const Floats& b) {
+        return {a.lanes - b.lanes};
+    }
+    friend PIXELOPS_INLINE Floats operator*(const Floats& a, const Floats& b) {
+        return {a.lanes * b.lanes};
+    }
+    friend PIXELOPS_INLINE Floats operator/(const Floats& a, const Floats& b) {
+        return {a.lanes / b.lanes};
+    }
+    friend PIXELOPS_INLINE Floats v_min(const Floats& a, const Floats& b) {
+        return {cv::v_min(a.lanes, b.lanes)};
+    }
+    friend PIXELOPS_INLINE Floats v_max(const Floats& a, const Floats& b) {
+        return {cv::v_max(a.lanes, b.lanes)};
+    }
     friend PIXELOPS_INLINE Floats v_abs(const Floats& a) { return {cv::v_abs(a.lanes)}; }
     friend PIXELOPS_INLINE Floats v_sqrt(const Floats& a) { return {cv::v_sqrt(a.lanes)}; }
-    friend PIXELOPS_INLINE Mask operator<(const Floats& a, const Floats& b) { return a.lanes.val < b.lanes.val; }
+    friend PIXELOPS_INLINE Mask operator<(const Floats& a, const Floats& b) {
+        return a.lanes.val < b.lanes.val;
+    }
     friend PIXELOPS_INLINE Mask operator>(const Floats& a, const Floats& b) { return b < a; }
-    friend PIXELOPS_INLINE Mask operator<=(const Floats& a, const Floats& b) { return a.lanes.val <= b.lanes.val; }
+    friend PIXELOPS_INLINE Mask operator<=(const Floats& a, const Floats& b) {
+        return a.lanes.val <= b.lanes.val;
+    }
     friend PIXELOPS_INLINE Mask operator>=(const Floats& a, const Floats& b) { return b <= a; }
 
     friend PIXELOPS_INLINE Floats v_select(const Mask& mask, const Floats& yes, const Floats& no) {
@@ -41,7 +58,9 @@ struct Lanes<Floats<Number>> {
     using Whole = Floats<Number>;
 
     static PIXELOPS_INLINE Whole all(Number value) { return {splat<Register<Number>>(value)}; }
-    static PIXELOPS_INLINE Whole fused(const Whole& a, const Whole& b, const Whole& c) { return {mulAdd(a.lanes, b.lanes, c.lanes)}; }
+    static PIXELOPS_INLINE Whole fused(const Whole& a, const Whole& b, const Whole& c) {
+        return {mulAdd(a.lanes, b.lanes, c.lanes)};
+    }
 };
 
 }  // namespace cv::pixelops::detail

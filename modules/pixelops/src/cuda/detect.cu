@@ -1,5 +1,5 @@
-// Envelope detection in floats. A block takes a stretch of four lines into shared memory, side by side,
-// and a thread detects one output of each; every lane reads the same tap at the same time.
+// Envelope detection in floats. A block takes a stretch of four lines into shared memory, side by
+// side, and a thread detects one output of each; every lane reads the same tap at the same time.
 #include "cuda/words.cuh"
 #include "math/detect.hpp"
 #include "math/pack.hpp"
@@ -13,11 +13,14 @@ constexpr int kMostStaged = 2700;
 using Samples = Pack<float, kLines>;
 
 //! Skips a place in every eight, so that lanes a power of two apart meet different banks.
-__host__ __device__ constexpr int skewed(int index) { return index + (index >> 3); }
+__host__ __device__ constexpr int skewed(int index) {
+    return index + (index >> 3);
+}
 
 //! Without room to stage its stretch, a block reads it where it is.
 template <class T, bool Staged>
-__global__ void __launch_bounds__(kBlockThreads) detect(Tiles tiles, int spanOutputs, DetectPlan plan, View src, View dst) {
+__global__ void __launch_bounds__(kBlockThreads)
+    detect(Tiles tiles, int spanOutputs, DetectPlan plan, View src, View dst) {
     extern __shared__ float4 staged[];
     const auto [top, span] = tiles.at(blockIdx.x);
     const int first = span * spanOutputs;
@@ -28,16 +31,21 @@ __global__ void __launch_bounds__(kBlockThreads) detect(Tiles tiles, int spanOut
     const T* lines[kLines];
     for (int i = 0; i < kLines; ++i) lines[i] = src.row<T>(v_min(top + i, tiles.rows.end - 1));
     const auto load = [&](int j, int channel) {
-        return Samples::of([&](int i) { return static_cast<float>(lines[i][clamped(j, 0, src.cols - 1) * channels + channel]); });
+        return Samples::of([&](int i) {
+            return static_cast<float>(lines[i][clamped(j, 0, src.cols - 1) * channels + channel]);
+        });
     };
     const auto sampleAt = [&](int j) {
-        const Samples samples = channels == 2 ? magnitude(load(j, 0), load(j, 1)) : plan.prepared(load(j, 0));
+        const Samples samples =
+            channels == 2 ? magnitude(load(j, 0), load(j, 1)) : plan.prepared(load(j, 0));
         return j >= 0 && j < src.cols ? samples : splat<Samples>(0);
     };
     awaitEarlierKernels();
     if constexpr (Staged) {
-        for (int j = v_max(begin, 0) + static_cast<int>(threadIdx.x) / kLines * 16; j < v_min(end, src.cols); j += kBlockThreads / kLines * 16) {
-            prefetch(src.row<T>(v_min(top + laneIndex() % kLines, tiles.rows.end - 1)) + j * channels);
+        for (int j = v_max(begin, 0) + static_cast<int>(threadIdx.x) / kLines * 16;
+             j < v_min(end, src.cols); j += kBlockThreads / kLines * 16) {
+            prefetch(src.row<T>(v_min(top + laneIndex() % kLines, tiles.rows.end - 1)) +
+                     j * channels);
         }
 #pragma unroll 3
         for (int at = static_cast<int>(threadIdx.x); at < end - begin; at += kBlockThreads) {
@@ -94,15 +102,21 @@ template <>
 void cudaKernel(const DetectPlan& plan, const View* views, Rows rows, CudaStream stream) {
     const View& src = views[DetectPlan::kSrc];
     const View& dst = views[DetectPlan::kDst];
-    const double spacing = std::ldexp(static_cast<double>(plan.step) * plan.averaging, -DetectPlan::kStepBits);
+    const double spacing =
+        std::ldexp(static_cast<double>(plan.step) * plan.averaging, -DetectPlan::kStepBits);
     const int fitting = static_cast<int>((kMostStaged - plan.tapCount - 2) / spacing);
     const bool stages = fitting >= 4;
     const int outputs = stages ? std::min(fitting, kBlockThreads) : kBlockThreads;
     const Tiles tiles(rows, kLines, dst.cols, outputs);
-    const size_t sharedBytes = stages ? sizeof(float4) * skewed(static_cast<int>(outputs * spacing) + plan.tapCount + 2) : 0;
+    const size_t sharedBytes =
+        stages ? sizeof(float4) * skewed(static_cast<int>(outputs * spacing) + plan.tapCount + 2)
+               : 0;
     withType<int16_t, int, float>(plan.depth, [&](auto sample) {
         using T = decltype(sample);
-        withFlag(stages, [&](auto flag) { launchBlocks<detect<T, flag>>({tiles.count(), kBlockThreads, sharedBytes}, stream, tiles, outputs, plan, src, dst); });
+        withFlag(stages, [&](auto flag) {
+            launchBlocks<detect<T, flag>>({tiles.count(), kBlockThreads, sharedBytes}, stream,
+                                          tiles, outputs, plan, src, dst);
+        });
     });
 }
 

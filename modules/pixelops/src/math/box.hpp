@@ -45,7 +45,8 @@ struct BoxPlan {
     //! Whether sums fit 16 bits, and all have one divisor.
     PIXELOPS_INLINE bool isMeanOfFewBytes() const {
         const int area = x.window * y.window;
-        return src == Depth::U8 && dst == Depth::U8 && normalize && area > 1 && area < 256 && x.border != Border::Exclude;
+        return src == Depth::U8 && dst == Depth::U8 && normalize && area > 1 && area < 256 &&
+               x.border != Border::Exclude;
     }
 
     PIXELOPS_INLINE bool isExact() const { return src < Depth::F32; }

@@ -71,7 +71,9 @@ struct DetectPlan {
 
     //! What the filter is given of a real sample.
     template <class Real>
-    PIXELOPS_INLINE Real prepared(const Real& sample) const { return detector == Detector::Rectified ? v_abs(sample) : sample; }
+    PIXELOPS_INLINE Real prepared(const Real& sample) const {
+        return detector == Detector::Rectified ? v_abs(sample) : sample;
+    }
 
     //! Adds `Count` detections to `totals`. `sample(i, k)` is sample k of the window of detection
     //! i. Several go together so that their chains of additions overlap.

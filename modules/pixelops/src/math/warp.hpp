@@ -28,9 +28,11 @@ struct Unrolling {
         return v_round((binaryPower(octaveStep * index) - 1) * (1 << radiusBits));
     }
 
-    PIXELOPS_INLINE Direction directionOf(int index) const { return directionAt(firstTurn + turnStep * static_cast<uint32_t>(index)); }
+    PIXELOPS_INLINE Direction directionOf(int index) const {
+        return directionAt(firstTurn + turnStep * static_cast<uint32_t>(index));
+    }
 
-//! `offset` is the high word of the product of a radius and a direction.
+    //! `offset` is the high word of the product of a radius and a direction.
     template <class Int>
     PIXELOPS_INLINE Int coordinate(const Int& offset, int whole, int fraction) const {
         return ((offset + splat<Int>(fraction)) >> (radiusBits - 2 - kSubpixelBits)) +

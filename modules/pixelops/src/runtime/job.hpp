@@ -16,6 +16,7 @@ struct Work {
     int rowMultiple = 1;     //!< Every range of rows starts at a multiple of this.
     int leastRows = 1;       //!< A thread's share is not cut into smaller ranges than this.
     bool pointwise = false;  //!< Pixel (x, y) of each output depends on (x, y) of the inputs alone.
+    bool readsInPieces = false;  //!< The GPU kernel relies on its cache to join small loads.
 
     static Work ofPoints(int rows, double nanoseconds) { return {rows, nanoseconds, 1, 1, true}; }
 };

@@ -18,6 +18,7 @@ namespace {
 constexpr double kMostStripBytes = 8 << 20;
 constexpr size_t kWholePieceBytes = 1 << 20;
 constexpr double kSmallCallBytes = 3e6;
+constexpr double kLargeCallBytes = 16e6;
 constexpr int kMostMappedHalo = 2;
 //! What the link could move in the time that one more copy costs.
 constexpr double kCopyCostBytes = 128 << 10;
@@ -116,7 +117,10 @@ public:
     }
 
 private:
-    bool canStage() const { return lanes_ != nullptr; }
+    //! A lone thread copies a large call no faster than the driver does.
+    bool canStage() const {
+        return lanes_ != nullptr && (allowedThreads() > 1 || job_.load().bytes() < kLargeCallBytes);
+    }
 
     void await(int lane) const {
         check(cudaEventSynchronize((*lanes_)[lane].done), "running on the GPU");
@@ -170,17 +174,19 @@ private:
         const size_t strides = route.staged
                                    ? operand.rowBytes()
                                    : operand.view.step | reinterpret_cast<uintptr_t>(route.mapped);
-        return strides % 4 == 0 || job_.stages.back().work.pointwise;
+        const Work& work = job_.stages.back().work;
+        return (strides % 4 == 0 || work.pointwise) && (operand.isOutput || !work.readsInPieces);
     }
 
     void layOutStrips() {
         const Load load = job_.load();
+        const bool stages = canStage();
         double bytes = 0;
         int haloRows = 0;
         int copies = 0;
         for (Route& route : routes_) {
             const Operand& operand = operands_[route.index];
-            route.staged = route.mapped == nullptr && canStage();
+            route.staged = route.mapped == nullptr && stages;
             // Copy engines use the link better than a kernel does, but take longer to start. They
             // are worth it for the bulk of a large call, unless the CPU's copy sets the pace
             // anyway; and for an input with a tall halo, which a kernel would fetch several times.
