@@ -53,8 +53,7 @@ struct CV_EXPORTS PhaseParams {
     //! From estimatePhaseError(): up to 256 CV_32F errors, in radians, at evenly spaced measured
     //! phases.
     Mat errorTable{};
-    //! Whether three steps use the intensity ratio, which is quicker and as exact as the
-    //! arctangent.
+    //! Whether three steps use the corrected intensity ratio, which is as exact as the arctangent.
     bool useRatio = true;
 };
 
