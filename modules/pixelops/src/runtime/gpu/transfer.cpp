@@ -167,8 +167,8 @@ private:
         routes_.erase(std::remove_if(routes_.begin(), routes_.end(), isWhole), routes_.end());
     }
 
-    //! Kernels may store unaligned rows a byte at a time, and across the link each is a
-    //! transaction.
+    //! Kernels may store unaligned rows a byte at a time, or read in small pieces, and across the
+    //! link each access is a transaction.
     bool hasWholeAccesses(const Route& route) const {
         const Operand& operand = operands_[route.index];
         const size_t strides = route.staged
