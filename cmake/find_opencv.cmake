@@ -1,4 +1,4 @@
-# Shared by the build and by the installed package.
+# What can be learnt of an OpenCV from its package.
 
 # Sets `result` if the OpenCV that find_package would pick was built with CUDA. Its package file
 # cannot simply be run: that looks for a toolkit, and takes the wrong one unless CUDA is enabled.
@@ -13,4 +13,21 @@ function(pixelops_opencv_has_cuda result)
     file(STRINGS "${OpenCV_DIR}/OpenCVConfig.cmake" found REGEX "set\\(OpenCV_CUDA_VERSION")
   endif()
   set(${result} "${found}" PARENT_SCOPE)
+endfunction()
+
+# Sets `result` to the `chosen` CUDA architectures, or else to OpenCV's. Those before 6.1 lack the
+# dot-product instructions, and are left out.
+function(pixelops_architectures result chosen of_opencv)
+  string(REGEX MATCHALL "compute_[0-9]+" virtual "${of_opencv}")
+  string(REGEX MATCHALL "[0-9]+" numbers "${of_opencv}")
+  list(TRANSFORM virtual REPLACE "compute_" "")
+  set(oldest 61)
+  foreach(candidate chosen virtual numbers oldest)
+    list(FILTER ${candidate} EXCLUDE REGEX "^([1-5][0-9]|60)(-|$)")
+    list(REMOVE_DUPLICATES ${candidate})
+    if(${candidate})
+      set(${result} "${${candidate}}" PARENT_SCOPE)
+      return()
+    endif()
+  endforeach()
 endfunction()

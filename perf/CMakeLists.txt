@@ -1,9 +1,9 @@
 add_executable(pixelops_perf main.cpp cases.cpp contests.cpp maps.cpp peers_cpu.cpp peers_gpu.cpp
   speed.cpp crossover.cpp choice.cpp)
+pixelops_loop_sources(pixelops_perf loops.cpp)
 pixelops_use_internals(pixelops_perf)
-target_link_libraries(pixelops_perf PRIVATE pixelops::pixelops GTest::gtest)
+target_link_libraries(pixelops_perf PRIVATE pixelops_internals GTest::gtest)
 
-find_library(PIXELOPS_LIBYUV NAMES libyuv.a yuv)
 if(PIXELOPS_LIBYUV)
   target_compile_definitions(pixelops_perf PRIVATE PIXELOPS_LIBYUV)
   target_link_libraries(pixelops_perf PRIVATE ${PIXELOPS_LIBYUV})
@@ -17,4 +17,4 @@ endif()
 find_package(pugixml REQUIRED)
 add_executable(pixelops_report report.cpp)
 pixelops_use_internals(pixelops_report)
-target_link_libraries(pixelops_report PRIVATE sample_support pugixml::pugixml)
+target_link_libraries(pixelops_report PRIVATE pixelops_internals sample_support pugixml::pugixml)

@@ -78,8 +78,8 @@ void studyAlternation() {
     const Size size(1920, 1080);
     const Buffers ours(randomArrays(workload, size), Memory::Pageable);
     const Buffers theirs(randomArrays(workload, size), Memory::Pageable);
-    const Runner remap =
-        cpu_peers::warp(Warp::Panorama, CV_8UC3, INTER_LINEAR).back().prepare(size);
+    const MapsOf mapsOf = [](Size frame) { return polarMaps(frame, Warp::Panorama, INTER_LINEAR); };
+    const Runner remap = cpu_peers::remap(mapsOf, CV_8UC3, INTER_LINEAR)[0].prepare(size);
     const BackendScope scope(Backend::CPU);
     for (const bool alternate : {false, true}) {
         std::vector<double> seconds;

@@ -19,9 +19,14 @@ Contest chained(const Workload& workload) {
     return {workload, BOTH(chains(workload.name))};
 }
 
+Peers warpPeers(Warp kind, int type, int flags) {
+    const MapsOf mapsOf = [=](Size size) { return polarMaps(size, kind, flags); };
+    return cpu_peers::warp(kind, flags) + BOTH(remap(mapsOf, type, flags & INTER_MAX));
+}
+
 Contest warp(Warp kind, int type, int flags) {
     return {kind == Warp::Polar ? polarWorkload(type, flags) : panoramaWorkload(type, flags),
-            BOTH(warp(kind, type, flags))};
+            warpPeers(kind, type, flags)};
 }
 
 Contest box(int type, int side, int ddepth = -1, bool normalize = true,
@@ -124,7 +129,7 @@ std::vector<Contest> headlineContests() {
         {"panorama_nearest_8UC3", warpTargets(Warp::Panorama, INTER_NEAREST)},
         {"panorama_linear_8UC3", warpTargets(Warp::Panorama, INTER_LINEAR)},
         {"panorama_to_ring_8UC3",
-         {{}, BOTH(warp(Warp::Panorama, CV_8UC3, INTER_LINEAR + WARP_INVERSE_MAP))}},
+         {{}, warpPeers(Warp::Panorama, CV_8UC3, INTER_LINEAR + WARP_INVERSE_MAP)}},
         {"polar_nearest_8UC3", warpTargets(Warp::Polar, INTER_NEAREST)},
         {"polar_linear_8UC3", warpTargets(Warp::Polar, INTER_LINEAR)},
         {"blur_3x3_8UC1", {{}, box(CV_8UC1, 3).peers, times(2), times(15), floors(1.15)}},

@@ -44,6 +44,9 @@ struct Contest {
 //! One for each of workloads().
 std::vector<Contest> headlineContests();
 
+//! Functions as users write them, through loop.hpp.
+std::vector<Contest> loopContests();
+
 //! Other types and parameters, which calibration does not see.
 std::vector<Contest> matrixContests();
 
@@ -54,6 +57,7 @@ enum class Warp { Panorama, Polar };
 
 //! Source positions, as cv::remap takes them.
 using Maps = std::pair<Mat, Mat>;
+using MapsOf = std::function<Maps(Size)>;
 Maps polarMaps(Size picture, Warp warp, int flags);
 Maps scanMaps(Size picture, Size lines);
 
@@ -61,14 +65,15 @@ Maps scanMaps(Size picture, Size lines);
 Mat referenceKernel();
 
 namespace cpu_peers {
-Peers warp(Warp kind, int type, int flags);
+Peers remap(const MapsOf& mapsOf, int type, int interpolation);
+Peers warp(Warp kind, int flags);
 Peers box(int side, int ddepth, bool normalize);
 Peers conversion(int code, int type);
 Peers chains(const std::string& workload);
 }  // namespace cpu_peers
 
 namespace gpu_peers {
-Peers warp(Warp kind, int type, int flags);
+Peers remap(const MapsOf& mapsOf, int type, int interpolation);
 Peers mean(int side, int type);
 Peers conversion(int code, int type);
 Peers chains(const std::string& workload);

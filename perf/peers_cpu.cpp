@@ -58,7 +58,7 @@ struct Side {
         convertMaps(maps.first, maps.second, whole, fractions, CV_16SC2,
                     interpolation == INTER_NEAREST);
         return [=](InputArray a, OutputArray out, cuda::Stream* /*stream*/) {
-            remap(a, out, whole, fractions, interpolation);
+            cv::remap(a, out, whole, fractions, interpolation);
         };
     }
 };
@@ -94,20 +94,21 @@ Peers byLibyuv([[maybe_unused]] int code) {
 
 }  // namespace
 
-Peers warp(Warp kind, int /*type*/, int flags) {
+Peers remap(const MapsOf& mapsOf, int /*type*/, int interpolation) {
+    return {{"cv::remap", Mode::Cpu, [=](Size size) -> Runner {
+                 return [draw = Side::remapper(mapsOf(size), interpolation)](
+                            const Arrays& a, cuda::Stream* stream) { draw(a[0], a[1], stream); };
+             }}};
+}
+
+Peers warp(Warp kind, int flags) {
     const bool inverse = (flags & WARP_INVERSE_MAP) != 0;
-    const Peer withMaps{
-        "cv::remap", Mode::Cpu, [=](Size size) -> Runner {
-            return [draw = Side::remapper(polarMaps(size, kind, flags), flags & INTER_MAX)](
-                       const Arrays& a, cuda::Stream* stream) { draw(a[0], a[1], stream); };
-        }};
-    if (inverse && kind == Warp::Panorama) return {withMaps};
-    const auto direct = [=](const Arrays& a) {
+    if (inverse && kind == Warp::Panorama) return {};
+    return {ready("cv::warpPolar", [=](const Arrays& a) {
         const Size picture = inverse ? Size(2 * a[0].cols(), 2 * a[0].cols()) : a[0].size();
         cv::warpPolar(a[0], a[1], inverse ? picture : polarSize(picture), Point(picture / 2),
                       polarSize(picture).width, flags | WARP_FILL_OUTLIERS);
-    };
-    return {ready("cv::warpPolar", direct), withMaps};
+    })};
 }
 
 Peers box(int side, int ddepth, bool normalize) {

@@ -109,15 +109,15 @@ Runner npp(const Call& call) {
 
 }  // namespace
 
-Peers warp(Warp kind, int type, int flags) {
-    const int interpolation = flags & INTER_MAX;
+Peers remap(const MapsOf& mapsOf, int type, int interpolation) {
     Peers peers;
     if (interpolation != INTER_LANCZOS4 && CV_MAT_DEPTH(type) != CV_64F) {
-        peers.push_back(
-            {"cuda::remap", Mode::Kernel, [=](Size size) -> Runner {
-                 return [draw = Side::remapper(polarMaps(size, kind, flags), interpolation)](
-                            const Arrays& a, cuda::Stream* stream) { draw(a[0], a[1], stream); };
-             }});
+        peers.push_back({"cuda::remap", Mode::Kernel, [=](Size size) -> Runner {
+                             return [draw = Side::remapper(mapsOf(size), interpolation)](
+                                        const Arrays& a, cuda::Stream* stream) {
+                                 draw(a[0], a[1], stream);
+                             };
+                         }});
     }
     const auto byNpp = [&](auto remap, auto sample) {
         using T = decltype(sample);
@@ -125,7 +125,7 @@ Peers warp(Warp kind, int type, int flags) {
         const int method = std::array{NPPI_INTER_NN, NPPI_INTER_LINEAR, NPPI_INTER_CUBIC,
                                       NPPI_INTER_LINEAR, NPPI_INTER_LANCZOS}[interpolation];
         peers.push_back({"NPP", Mode::Kernel, [=](Size size) {
-                             const Maps maps = polarMaps(size, kind, flags);
+                             const Maps maps = mapsOf(size);
                              return npp([=, xs = GpuMat(Mat_<Coordinate>(maps.first)),
                                          ys = GpuMat(Mat_<Coordinate>(maps.second))](
                                             GpuMat& src, GpuMat& dst, auto context) {
@@ -235,7 +235,7 @@ Peers chains(const std::string& workload) {
 
 namespace cv::pixelops::perf::gpu_peers {
 
-Peers warp(Warp /*kind*/, int /*type*/, int /*flags*/) {
+Peers remap(const MapsOf& /*mapsOf*/, int /*type*/, int /*interpolation*/) {
     return {};
 }
 Peers mean(int /*side*/, int /*type*/) {

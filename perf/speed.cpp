@@ -33,6 +33,7 @@ void addContest(const std::string& suite, const Contest& contest, const Settings
 
 void addSpeedCases(const Settings& settings) {
     for (const Contest& contest : headlineContests()) addContest("Speed", contest, settings);
+    for (const Contest& contest : loopContests()) addContest("Speed", contest, settings);
     for (const Contest& contest : matrixContests()) addContest("Matrix", contest, settings);
 }
 

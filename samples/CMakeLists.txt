@@ -19,6 +19,11 @@ if(PIXELOPS_BUILD_SAMPLES)
     pixelops_sample(${name} ${name}.cpp)
   endforeach()
 
+  add_executable(pixelops_tutorial)
+  pixelops_loop_sources(pixelops_tutorial tutorial.cpp)
+  pixelops_configure(pixelops_tutorial)
+  target_link_libraries(pixelops_tutorial PRIVATE pixelops::pixelops)
+
   add_library(sample_relief STATIC fringe/relief.cpp)
   pixelops_configure(sample_relief)
   target_link_libraries(sample_relief PUBLIC pixelops::pixelops)

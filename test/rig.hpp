@@ -7,7 +7,7 @@
 #include <opencv2/pixelops.hpp>
 #include <optional>
 
-#include "measure/bench.hpp"
+#include "measure/buffers.hpp"
 #include "workloads.hpp"
 
 namespace cv::pixelops::test {

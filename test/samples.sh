@@ -69,6 +69,9 @@ refused 'frame9.png is the first too many' fringe fringe_captures "${sequence[@]
 refused 'three.ppm is 3x1' fringe box_smooth.png three.ppm box_noisy.png
 refused 'cannot read' report three.ppm
 
+verdict=$("$bin/pixelops_tutorial")
+[[ $verdict == *'same picture'* && $verdict == *GPU* ]] || fail "the tutorial said: $verdict"
+
 "$bin/pixelops_perf" --gtest_filter='*_blur_3x3_8UC1.*' --budget=0.001 --widest=128 \
     --gtest_output=xml:times.xml 2>/dev/null
 [[ $("$bin/pixelops_report" times.xml --html=page.html) == *cv::boxFilter* ]] || fail "the table lacks the peer"

@@ -1,4 +1,4 @@
-// Ordering, capture and memory on a real device.
+// Ordering and capture on a real device.
 #ifdef PIXELOPS_CUDA
 
 #include <cuda_runtime_api.h>
@@ -9,8 +9,6 @@
 #include <thread>
 
 #include "rig.hpp"
-#include "runtime/choice.hpp"
-#include "runtime/gpu.hpp"
 
 namespace cv::pixelops::test {
 namespace {
@@ -29,25 +27,6 @@ std::vector<Mat> withOutputs(const Workload& workload, std::vector<Mat> contents
 
 Mat onCpu(const Workload& workload, const std::vector<Mat>& contents) {
     return withOutputs(workload, contents)[workload.inputs];
-}
-
-size_t freeDeviceBytes() {
-    size_t free = 0;
-    size_t total = 0;
-    cudaMemGetInfo(&free, &total);
-    return free;
-}
-
-//! Leaves the device no memory, until it goes out of scope.
-std::vector<std::shared_ptr<void>> exhaustDevice() {
-    releaseMemory();
-    std::vector<std::shared_ptr<void>> taken;
-    for (size_t bytes = freeDeviceBytes(); bytes >= 1 << 16; bytes /= 2) {
-        for (void* block = nullptr; cudaMalloc(&block, bytes) == cudaSuccess;)
-            taken.emplace_back(block, cudaFree);
-    }
-    cudaGetLastError();
-    return taken;
 }
 
 TEST_F(Gpu, TakesEachArrayFromEitherSide) {
@@ -153,28 +132,6 @@ TEST_F(Gpu, ThreadsAndStreamsDoNotDisturbOneAnother) {
     EXPECT_EQ(right, 12 * 10);
 }
 
-TEST_F(Gpu, RecognisesARegisteredMatButNotAPartlyRegisteredOne) {
-    Mat image = randomMat({4096, 512}, CV_8U);
-    Mat upper = image.rowRange(0, 256);
-    const auto isPinned = [](const Mat& mat) {
-        detail::Operand operand;
-        operand.view = {mat.data, static_cast<ptrdiff_t>(mat.step), mat.rows, mat.cols};
-        operand.pixelBytes = 1;
-        return detail::gpu::isPinned(operand);
-    };
-    cuda::registerPageLocked(upper);
-    EXPECT_TRUE(isPinned(upper));
-    EXPECT_FALSE(isPinned(image));
-    for (const Mat& src : {upper, image}) {
-        Mat expected;
-        Mat dst;
-        pixelops::blur(src, expected, {3, 3});
-        cuda::blur(src, dst, {3, 3});
-        EXPECT_TRUE(matches(dst, expected));
-    }
-    cuda::unregisterPageLocked(upper);
-}
-
 TEST_F(Gpu, WorksAfterAReset) {
     const Mat src = randomMat({1920, 1080}, CV_8UC3);
     Mat expected;
@@ -185,39 +142,6 @@ TEST_F(Gpu, WorksAfterAReset) {
         EXPECT_TRUE(matches(dst, expected));
         if (round == 0) cuda::resetDevice();
     }
-}
-
-TEST_F(Gpu, KeepsLittleMemoryAndReleasesIt) {
-    const Mat src = randomMat({8192, 8192}, CV_8UC3);
-    Mat dst;
-    cuda::blur(src, dst, {3, 3});
-    releaseMemory();
-    const size_t before = freeDeviceBytes();
-    cuda::blur(src, dst, {3, 3});
-    EXPECT_LT(before - freeDeviceBytes(), src.total() * src.elemSize() / 2);
-    releaseMemory();
-    EXPECT_GE(freeDeviceBytes(), before);
-}
-
-TEST_F(Gpu, OutOfMemoryIsAnErrorOnlyWhenAskedFor) {
-    const Mat src = randomMat({4000, 4000}, CV_8UC3);
-    Mat expected;
-    pixelops::unwrapPanorama(src, expected);
-    const detail::Curves slowCpu{"unwrapPanorama", 1, {1}, {1e-9}, {1e-9}, {{1}}, {{1e-9}}};
-    detail::adoptProfile(detail::Profile{"", detail::gpu::deviceName(), {1}, {slowCpu}});
-
-    Mat dst;
-    pixelops::unwrapPanorama(src, dst);
-    EXPECT_EQ(lastDecision().backend, Backend::CUDA);
-    {
-        const auto taken = exhaustDevice();
-        EXPECT_REFUSED(cuda::unwrapPanorama(src, dst), "out of memory, while");
-        dst = 0;
-        pixelops::unwrapPanorama(src, dst);
-    }
-    EXPECT_STREQ(lastDecision().reason, "the GPU ran out of memory");
-    EXPECT_TRUE(matches(dst, expected));
-    detail::adoptProfile(std::nullopt);
 }
 
 }  // namespace

@@ -67,7 +67,7 @@ select_opencv() {
 build_targets() {
     local selection options=()
     build=$root/build/$flavour
-    need_packages g++ cmake ninja-build libgtest-dev libgmock-dev libpugixml-dev libyuv-dev
+    need_packages g++ cmake ninja-build libgtest-dev libgmock-dev libpugixml-dev libyuv-dev pkg-config dpkg-dev file
     selection=$(select_opencv) || exit
     [ -z "$selection" ] || mapfile -t options <<<"$selection"
     # CMake's cache cannot follow a change of OpenCV or of compiler.

@@ -15,6 +15,10 @@ set(PIXELOPS_FLAGS_Avx512 ${PIXELOPS_FLAGS_Avx2} -mavx512f -mavx512cd -mavx512bw
 set(PIXELOPS_CXX_FLAGS -ffp-contract=off)
 set(PIXELOPS_CUDA_FLAGS -fmad=false)
 
+# The helper threads run the library's code for as long as the process lives.
+set(PIXELOPS_SHARED_LINK_OPTIONS LINKER:-z,nodelete
+  "LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map")
+
 # Sets `result` to one generated source for each tier of each *.simd.hpp file given.
 function(pixelops_tier_sources result)
   set(sources "")

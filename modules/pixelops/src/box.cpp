@@ -1,21 +1,10 @@
 #include "opencv2/pixelops/box.hpp"
 
 #include "math/box.hpp"
-#include "runtime/call.hpp"
+#include "neighbourhood.hpp"
 
 namespace cv::pixelops::detail {
 namespace {
-
-constexpr int kMaxWindow = 8191;
-
-Border checkedBorder(const Call& call, int borderType) {
-    const int type = borderType & ~BORDER_ISOLATED;
-    if ((type < BORDER_CONSTANT || type > BORDER_REFLECT_101) && type != BORDER_EXCLUDE) {
-        call.refuse("borderType", text(borderType),
-                    "BORDER_CONSTANT, _REPLICATE, _REFLECT, _REFLECT_101, _WRAP or _EXCLUDE");
-    }
-    return static_cast<Border>(type);
-}
 
 Point checkedAnchor(const Call& call, Point anchor, Size ksize) {
     const Point resolved(anchor.x == -1 ? ksize.width / 2 : anchor.x,
@@ -72,21 +61,11 @@ void boxFilter(const char* name, InputArray src, OutputArray dst, int ddepth, Si
         call.refuse("ksize", text(ksize), "under 2^20 pixels, for exact sums of CV_32S");
     }
     anchor = checkedAnchor(call, anchor, ksize);
-    const Border border = checkedBorder(call, borderType);
 
-    // A reflection turns one side's reach to the other side, and wrapping goes right across.
+    // A reflection turns one side's reach to the other side.
     const Point reach(std::max(anchor.x, ksize.width - 1 - anchor.x),
                       std::max(anchor.y, ksize.height - 1 - anchor.y));
-    const Rect own(Point(), in.size);
-    const Rect image = (borderType & BORDER_ISOLATED) != 0 ? own : in.parent();
-    const Rect read = border == Border::Wrap ? image : image & Rect(-reach, own.br() + reach);
-    if (read.width > kMaxSide + 2 * kMaxWindow) {
-        call.refuse("src", "in a parent of " + text(image.size()),
-                    "in one at most " + text(kMaxSide) + " wide, for BORDER_WRAP");
-    }
-    call.uses(in, {read},
-              border == Border::Wrap ? RowMap::all()
-                                     : RowMap::shifted(-read.y - reach.y, -read.y + reach.y));
+    const auto [read, border] = usesNeighbourhood(call, in, reach, borderType);
     call.uses(call.output("dst", dst, in.size, CV_MAKETYPE(ddepth, in.channels())));
 
     BoxPlan plan{};

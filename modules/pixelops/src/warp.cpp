@@ -18,13 +18,19 @@ Bounds boundsOf(const Sampling& sampling, Point2d low, Point2d high) {
     return {{at(low.x) - slack, at(low.y) - slack}, {at(high.x), at(high.y)}};
 }
 
-void runWarp(Call& call, const Array& out, const WarpPlan& plan) {
+void usesWholeSource(Call& call, const Array& in) {
+    if (in.size.width > kMaxGridSide || in.size.height > kMaxGridSide) {
+        call.refuse(in.label(), text(in.size), "at most " + text(kMaxGridSide) + " a side");
+    }
+    call.uses(in, RowMap::all());
+}
+
+void runWarp(Call& call, const Array& out, const WarpPlan& plan, double placingNanoseconds) {
     const Sampling& sampling = plan.sampling;
     call.uses(out);
     if (sampling.keepsOutliers) call.usesEarlierValues(out);
     const bool inWords = sampling.taps == 1 || (sampling.taps == 2 && sampling.depth == Depth::U8);
-    const double perPixel = (plan.map == WarpPlan::Unroll ? 0.3 : 0.9) +
-                            sampling.taps * (inWords ? 0.15 : 0.7) +
+    const double perPixel = placingNanoseconds + sampling.taps * (inWords ? 0.15 : 0.7) +
                             0.08 * sampling.taps * sampling.pixelBytes();
     call.run(plan, {out.size.height, perPixel * out.pixels(), 1, 32});
 }
@@ -41,9 +47,7 @@ Rolling<Number> inType(const Rolling<double>& map) {
 //! `middle` is a turn of the grid, or with `kind` Sheared the slope.
 void runRoll(Call& call, const Array& in, const Array& out, const PolarGrid& grid,
              const GridPart& part, Sampling sampling, RollKind kind, double middle) {
-    if (in.size.width > kMaxGridSide || in.size.height > kMaxGridSide) {
-        call.refuse(in.label(), text(in.size), "at most " + text(kMaxGridSide) + " a side");
-    }
+    usesWholeSource(call, in);
     const auto oriented = [&](auto along, auto across) {
         return grid.anglesDown ? std::pair(along, across) : std::pair(across, along);
     };
@@ -81,13 +85,13 @@ void runRoll(Call& call, const Array& in, const Array& out, const PolarGrid& gri
                                             2 * std::abs(middle) * grid.radii.at(part.lastRadius)
                                       : 1);
     const bool fitsFloats = along <= 6144 * kSubpixels && across <= 8192 * kSubpixels;
-    call.uses(in, RowMap::all());
     runWarp(call, out,
             {sampling,
              fitsFloats ? WarpPlan::RollInFloats : WarpPlan::RollInDoubles,
              {},
              inType<float>(map),
-             map});
+             map},
+            0.9);
 }
 
 }  // namespace
@@ -158,7 +162,7 @@ void unroll(Call& call, const Array& in, const Array& out, const PolarGrid& grid
     map.center = {whole.x * kSubpixels, whole.y * kSubpixels};
     map.centerFraction = {fraction.x, fraction.y};
     map.anglesDown = grid.anglesDown;
-    runWarp(call, out, {sampling, WarpPlan::Unroll, map, {}, {}});
+    runWarp(call, out, {sampling, WarpPlan::Unroll, map, {}, {}}, 0.3);
 }
 
 void roll(Call& call, const Array& in, const Array& out, const PolarGrid& grid,
@@ -172,6 +176,19 @@ void roll(Call& call, const Array& in, const Array& out, const PolarGrid& grid,
 void shear(Call& call, const Array& in, const Array& out, const PolarGrid& grid, double slope,
            const GridPart& part, Sampling sampling) {
     runRoll(call, in, out, grid, part, sampling, RollKind::Sheared, slope);
+}
+
+void sampleAt(Call& call, const Array& in, const Array& out, const Kernels& coordinates,
+              double nanoseconds, Sampling sampling, Border border) {
+    usesWholeSource(call, in);
+    const Point2d reach(Mapping::kReach, Mapping::kReach);
+    const Point2d beyond = Point2d(0.5, 0.5) * sampling.taps;
+    const Point2d last(in.size.width - 1, in.size.height - 1);
+    sampling.bounds = border == Border::Zero ? boundsOf(sampling, -beyond, last + beyond)
+                                             : boundsOf(sampling, -reach, reach);
+    sampling.across = sampling.down = {border, border};
+    runWarp(call, out, {sampling, WarpPlan::Mapped, {}, {}, {}, {coordinates, sampling.taps == 1}},
+            0.3 + nanoseconds);
 }
 
 }  // namespace cv::pixelops::detail

@@ -1,4 +1,4 @@
-// Plans and runs the warps behind the polar family and scan conversion.
+// Plans and runs the warps behind the polar family, scan conversion and mapCoordinates.
 #pragma once
 
 #include "math/warp.hpp"
@@ -53,5 +53,9 @@ void roll(Call& call, const Array& in, const Array& out, const PolarGrid& grid,
 //! distances down the picture and its turns distances across it.
 void shear(Call& call, const Array& in, const Array& out, const PolarGrid& grid, double slope,
            const GridPart& part, Sampling sampling);
+
+//! Samples `in` at the coordinates that a kernel gives, which takes `nanoseconds` a pixel.
+void sampleAt(Call& call, const Array& in, const Array& out, const Kernels& coordinates,
+              double nanoseconds, Sampling sampling, Border border);
 
 }  // namespace cv::pixelops::detail

@@ -23,6 +23,7 @@ Qualify the calls: under a using-directive, a bare `blur` is ambiguous with cv::
 #include "opencv2/pixelops/scan.hpp"
 #include "opencv2/pixelops/surface.hpp"
 #include "opencv2/pixelops/ultrasound.hpp"
+#include "opencv2/pixelops/version.hpp"
 #include "opencv2/pixelops/yuv.hpp"
 
 #endif

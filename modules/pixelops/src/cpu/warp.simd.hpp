@@ -1,14 +1,16 @@
-// Polar warps. A register holds adjacent columns and walks down a band of rows, so it keeps to one
+// Warps. A register holds adjacent columns and walks down a band of rows, so it keeps to one
 // small patch of the source. A few rows at a time get their positions, and are then sampled.
 #include "cpu/floats.hpp"
 #include "cpu/sampler.hpp"
 #include "math/warp.hpp"
+#include "runtime/scratch.hpp"
 
 namespace cv::pixelops::detail {
 inline namespace PIXELOPS_TIER {
 
 constexpr int kBandRows = 64;
 constexpr int kTileColumns = 256;
+constexpr int kMapBytes = 512 << 10;
 
 //! The radii or the directions of some rows or columns: what they give to each coordinate.
 template <int Capacity>
@@ -76,6 +78,16 @@ void rollPatch(const Rolling<Number> map, int left, int top, Patch& patch) {
     }
 }
 
+void mapPatch(const Mapping map, const View& coordinates, int left, int top, Patch& patch) {
+    for (int row = 0; row < patch.rows; ++row) {
+        v_float32 x;
+        v_float32 y;
+        v_load_deinterleave(coordinates.row<float>(top + row) + 2 * left, x, y);
+        v_store(patch.x + row * kWords, map.position(x));
+        v_store(patch.y + row * kWords, map.position(y));
+    }
+}
+
 }  // namespace PIXELOPS_TIER
 
 template <>
@@ -92,7 +104,16 @@ void cpuKernel<kTier>(const WarpPlan& plan, const View* views, Rows rows) {
         withConstant<1, 2, 3, 4>(plan.sampling.pixelBytes(),
                                  [&](auto bytes) { gather = gatherStrip<bytes>; });
     }
-    const int bandRows = ceilDiv(rows.count(), ceilDiv(rows.count(), kBandRows));
+    const bool isMapped = plan.map == WarpPlan::Mapped;
+    // A band's coordinates are to stay in the cache.
+    const int mapStep = ceilDiv(dst.cols, kWords) * kWords * 2 * static_cast<int>(sizeof(float));
+    const int mostRows = isMapped ? clamped(kMapBytes / mapStep, 1, Patch::kMostRows) : kBandRows;
+    const int bandRows = ceilDiv(rows.count(), ceilDiv(rows.count(), mostRows));
+    const Scratch mapMemory(isMapped ? static_cast<size_t>(bandRows) * mapStep : 0);
+    View coordinates{nullptr, mapStep, dst.rows, dst.cols};
+    for (int i = 0; isMapped && i < bandRows; ++i)
+        std::memset(mapMemory.as<uint8_t>() + (i + 1) * coordinates.step - 8 * kWords, 0,
+                    8 * kWords);
     Factors<kBandRows> ofRows;
     Factors<kTileColumns> ofColumns;
     Patch patch;
@@ -100,6 +121,11 @@ void cpuKernel<kTier>(const WarpPlan& plan, const View* views, Rows rows) {
         const int height = v_min(bandRows, rows.end - top);
         const int patchRows = ceilDiv(height, ceilDiv(height, Patch::kMostRows));
         if (unrolls) ofRows.compute(map, top, height, true);
+        if (isMapped) {
+            const Kernels& kernels = plan.mapping.coordinates;
+            coordinates.data = mapMemory.as<uint8_t>() - top * coordinates.step;
+            kernels.cpu(kernels.plan, kTier, &coordinates, {top, top + height});
+        }
         for (int left = 0; left < dst.cols; left += kWords) {
             const int inTile = left % kTileColumns;
             if (unrolls && inTile == 0)
@@ -118,6 +144,8 @@ void cpuKernel<kTier>(const WarpPlan& plan, const View* views, Rows rows) {
                                map.centerFraction.x, patch.rows, patch.x);
                     unrollAxis(map, ofColumns.y + inTile, ofRows.y + row, map.center.y,
                                map.centerFraction.y, patch.rows, patch.y);
+                } else if (isMapped) {
+                    mapPatch(plan.mapping, coordinates, left, top + row, patch);
                 } else if (plan.map == WarpPlan::RollInFloats) {
                     rollPatch(plan.inFloats, left, top + row, patch);
                 } else {

@@ -1,10 +1,11 @@
-// Polar warps. A block makes a tile, which it collects in shared memory and stores in whole rows. A
+// Warps. A block makes a tile, which it collects in shared memory and stores in whole rows. A
 // warp covers 8 by 4 pixels at a time, a compact patch of the source at any angle. Every pixel is
 // first sampled as if it were interior, which keeps many loads in flight; the few that are not are
 // then done again.
 #include "cuda/sampler.cuh"
 #include "math/pack.hpp"
 #include "math/warp.hpp"
+#include "runtime/gpu/resources.hpp"
 
 namespace cv::pixelops::detail {
 namespace {
@@ -200,8 +201,20 @@ __device__ __forceinline__ Positions rolled(const Rolling<Number>& map, int colu
 struct Rollings {
     Rolling<float> inFloats;
     Rolling<double> inDoubles;
-    bool needsDoubles;
+    Mapping mapping;
+    View coordinates;  //!< What the mapping's kernel wrote.
+    WarpPlan::Map chosen;
 };
+
+__device__ __forceinline__ Positions mapped(const Rollings& maps, int column, int firstRow,
+                                            int rowStride, int lastRow) {
+    awaitEarlierKernels();
+    return Positions::of([&](int i) {
+        const float2 at = maps.coordinates.row<float2>(
+            v_min(firstRow + i * rowStride, lastRow))[v_min(column, maps.coordinates.cols - 1)];
+        return Position{maps.mapping.position(at.x), maps.mapping.position(at.y)};
+    });
+}
 
 //! One copy serves every kernel.
 __device__ __noinline__ Positions rolledInDoubles(const Rolling<double> map, int column,
@@ -226,9 +239,11 @@ __global__ void __launch_bounds__(kThreads)
     const int x = left + Oblong::own();
 #pragma unroll 1
     for (int row = Oblong::first(); row < kRollHeight; row += kRolledTogether * Oblong::kStride) {
-        Positions positions = maps.needsDoubles
-                                  ? rolledInDoubles(maps.inDoubles, x, top + row, Oblong::kStride)
-                                  : rolled(maps.inFloats, x, top + row, Oblong::kStride);
+        Positions positions = maps.chosen == WarpPlan::RollInFloats
+                                  ? rolled(maps.inFloats, x, top + row, Oblong::kStride)
+                              : maps.chosen == WarpPlan::Mapped
+                                  ? mapped(maps, x, top + row, Oblong::kStride, tiles.rows.end - 1)
+                                  : rolledInDoubles(maps.inDoubles, x, top + row, Oblong::kStride);
         const auto resultAt = [&](int i) -> Result& {
             return tile.at(Oblong::own() * sizeof(Result) +
                            (row + i * Oblong::kStride) * Oblong::pitch(false));
@@ -265,7 +280,8 @@ __global__ void __launch_bounds__(kThreads)
 }
 
 template <class T, int Channels, int Taps>
-void launchWarp(const WarpPlan& plan, const View* views, Rows rows, CudaStream stream) {
+void launchWarp(const WarpPlan& plan, const View* views, const View& coordinates, Rows rows,
+                CudaStream stream) {
     const Sampler<T, Channels, Taps> sampler(plan.sampling, views[WarpPlan::kSrc]);
     const Target target{views[WarpPlan::kDst],
                         views[plan.sampling.keepsOutliers ? WarpPlan::kKept : WarpPlan::kDst]};
@@ -276,7 +292,7 @@ void launchWarp(const WarpPlan& plan, const View* views, Rows rows, CudaStream s
                                                 stream, tiles, plan.unrolling, sampler, target);
     } else {
         const Tiles tiles(rows, kRollHeight, target.dst.cols, kRollWidth<Pixel<T, Channels>>);
-        const Rollings maps{plan.inFloats, plan.inDoubles, plan.map == WarpPlan::RollInDoubles};
+        const Rollings maps{plan.inFloats, plan.inDoubles, plan.mapping, coordinates, plan.map};
         launchBlocks<roll<T, Channels, Taps>>({tiles.count(), kThreads}, stream, tiles, maps,
                                               sampler, target);
     }
@@ -286,9 +302,26 @@ void launchWarp(const WarpPlan& plan, const View* views, Rows rows, CudaStream s
 
 template <>
 void cudaKernel(const WarpPlan& plan, const View* views, Rows rows, CudaStream stream) {
-    withSampling(plan.sampling, [&](auto sample, auto channels, auto taps) {
-        launchWarp<decltype(sample), channels, taps>(plan, views, rows, stream);
-    });
+    const auto sampleRows = [&](const View& coordinates, Rows part) {
+        withSampling(plan.sampling, [&](auto sample, auto channels, auto taps) {
+            launchWarp<decltype(sample), channels, taps>(plan, views, coordinates, part, stream);
+        });
+    };
+    if (plan.map != WarpPlan::Mapped) return sampleRows({}, rows);
+
+    // The coordinates are made a band at a time, so that they are still in the cache when read.
+    constexpr int kMapBytes = 18 << 20;
+    const View& dst = views[WarpPlan::kDst];
+    const ptrdiff_t step = ceilDiv<ptrdiff_t>(dst.cols * sizeof(float2), 128) * 128;
+    const int bands = ceilDiv(rows.count(), v_max(static_cast<int>(kMapBytes / step), 1));
+    const auto memory = gpu::deviceScratch(ceilDiv(rows.count(), bands) * step, stream);
+    for (int i = 0; i < bands; ++i) {
+        const Rows part = partOf(rows.count(), i, bands);
+        const Rows band{rows.begin + part.begin, rows.begin + part.end};
+        const View coordinates{memory.get() - band.begin * step, step, dst.rows, dst.cols};
+        plan.mapping.coordinates.cuda(plan.mapping.coordinates.plan, &coordinates, band, stream);
+        sampleRows(coordinates, band);
+    }
 }
 
 }  // namespace cv::pixelops::detail

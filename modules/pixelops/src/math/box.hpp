@@ -1,9 +1,9 @@
 // Sums and means over a rectangular window.
 #pragma once
 
-#include "math/border.hpp"
 #include "math/dispatch.hpp"
 #include "math/real.hpp"
+#include "opencv2/pixelops/detail/border.inl.hpp"
 
 namespace cv::pixelops::detail {
 

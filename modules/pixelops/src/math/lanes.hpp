@@ -2,16 +2,9 @@
 // Scalars take the names of OpenCV's universal intrinsics; cpu/simd.hpp adds the vector side.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <type_traits>
 
-// Always inlined, so that the linker can never keep an AVX-512 copy for every caller.
-#ifdef __CUDACC__
-#define PIXELOPS_INLINE __host__ __device__ __forceinline__
-#else
-#define PIXELOPS_INLINE inline __attribute__((always_inline))
-#endif
+#include "opencv2/pixelops/detail/view.inl.hpp"
 
 // For lambdas, which must dissolve into their loops.
 #define PIXELOPS_INLINED __attribute__((always_inline))
@@ -61,16 +54,6 @@ PIXELOPS_INLINE T v_max(T a, T b) {
     if constexpr (std::is_same_v<T, float>) return fmaxf(a, b);
 #endif
     return b > a ? b : a;
-}
-
-template <class T>
-PIXELOPS_INLINE T clamped(T value, T low, T high) {
-    return value < low ? low : value > high ? high : value;
-}
-
-template <class T>
-PIXELOPS_INLINE constexpr T ceilDiv(T value, T divisor) {
-    return (value + divisor - 1) / divisor;
 }
 
 }  // namespace cv::pixelops::detail

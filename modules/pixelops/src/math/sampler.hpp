@@ -1,10 +1,10 @@
 // Reading an image between its pixels.
 #pragma once
 
-#include "math/border.hpp"
 #include "math/dispatch.hpp"
 #include "math/view.hpp"
 #include "math/weights.hpp"
+#include "opencv2/pixelops/detail/border.inl.hpp"
 
 namespace cv::pixelops::detail {
 

@@ -1,8 +1,9 @@
-// Where each pixel of a polar warp lies in its source.
+// Where each pixel of a warp lies in its source.
 #pragma once
 
 #include "math/sampler.hpp"
 #include "math/trig.hpp"
+#include "runtime/kernel.hpp"
 
 namespace cv::pixelops::detail {
 
@@ -78,17 +79,37 @@ struct Rolling {
     }
 };
 
+//! Positions from a kernel that writes the source's coordinates, two floats a pixel, to its view.
+struct Mapping {
+    static constexpr int kReach = 1 << 22;
+
+    Kernels coordinates;
+    bool truncates;  //!< For nearest sampling.
+
+    //! NaN, and whatever is out of reach, becomes an outlier.
+    template <class Real>
+    PIXELOPS_INLINE auto position(const Real& coordinate) const {
+        const auto isNear =
+            (coordinate >= splat<Real>(-kReach)) & (coordinate <= splat<Real>(kReach));
+        const Real steps =
+            v_select(isNear, coordinate, splat<Real>(1.5 * kReach)) * splat<Real>(kSubpixels);
+        using Int = decltype(v_round(steps));
+        return truncates ? v_floor(steps) + splat<Int>(kSubpixels / 2) : v_round(steps);
+    }
+};
+
 struct WarpPlan {
     //! kKept is there if the sampling keeps outliers.
     enum { kSrc, kDst, kKept };
     //! Floats place a pixel to 1/512 only in a small source.
-    enum Map { Unroll, RollInFloats, RollInDoubles };
+    enum Map { Unroll, RollInFloats, RollInDoubles, Mapped };
 
     Sampling sampling;
     Map map;
     Unrolling unrolling;
     Rolling<float> inFloats;
     Rolling<double> inDoubles;
+    Mapping mapping{};
 };
 
 }  // namespace cv::pixelops::detail

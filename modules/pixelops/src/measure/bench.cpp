@@ -52,6 +52,21 @@ std::vector<int> ladderOfThreads() {
     return counts;
 }
 
+std::vector<std::pair<Mode, int>> crossoverModes(Size size, bool hasGpu) {
+    std::vector<std::pair<Mode, int>> modes;
+    for (const int threads : ladderOfThreads()) {
+        modes.emplace_back(Mode::Cpu, threads);
+        if (hasGpu) modes.emplace_back(Mode::Pageable, threads);
+    }
+    if (!hasGpu) return modes;
+    for (const Mode mode : {Mode::Resident, Mode::Pinned, Mode::Streamed, Mode::Chained})
+        modes.emplace_back(mode, 1);
+    if (size.height % 1080 != 0) return modes;
+    for (const Mode mode : {Mode::ByHand, Mode::Upload, Mode::Download, Mode::Duplex})
+        modes.emplace_back(mode, 1);
+    return modes;
+}
+
 ThreadCount::ThreadCount(int threads) : outer_(getNumThreads()) {
     setNumThreads(threads);
 }

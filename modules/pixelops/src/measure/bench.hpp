@@ -39,6 +39,9 @@ const std::vector<Size>& ladderOfSizes();
 //! 1, 2, 4 and so on, up to and including the number of cores.
 std::vector<int> ladderOfThreads();
 
+//! The modes, each with a thread count, that the crossover report needs at one size.
+std::vector<std::pair<Mode, int>> crossoverModes(Size size, bool hasGpu);
+
 //! Sets OpenCV's thread count until the scope ends.
 class ThreadCount {
 public:

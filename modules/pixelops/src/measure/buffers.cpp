@@ -1,5 +1,8 @@
 #include "measure/buffers.hpp"
 
+#include <array>
+#include <opencv2/imgproc.hpp>
+
 namespace cv::pixelops::detail {
 
 std::vector<Mat> randomArrays(const Workload& workload, Size size) {
@@ -9,10 +12,14 @@ std::vector<Mat> randomArrays(const Workload& workload, Size size) {
         Mat& input = arrays[i];
         const Shape shape =
             workload.shapeOf ? workload.shapeOf(i, size) : Shape{size, workload.inputType};
+        if (!workload.examples.empty()) {
+            resize(workload.examples[i], input, shape.size, 0, 0, INTER_NEAREST);
+            continue;
+        }
         input.create(shape.size, shape.type);
         const int depth = input.depth();
-        const bool isSigned = depth == CV_16S || depth == CV_32S;
-        const double top = depth == CV_8U ? 256 : depth == CV_16U ? 65536 : isSigned ? 32768 : 1;
+        const bool isSigned = depth == CV_8S || depth == CV_16S || depth == CV_32S;
+        const double top = std::array{256, 128, 65536, 32768, 32768, 1, 1}.at(depth);
         random.fill(input.reshape(1), RNG::UNIFORM, isSigned ? -top : 0, top);
     }
     return arrays;

@@ -32,6 +32,8 @@ struct Workload {
     int outputs = 1;
     //! For inputs that are not simply pictures of the benchmark's size.
     std::function<Shape(int input, Size picture)> shapeOf{};
+    //! If there are any, inputs are these, stretched; otherwise they are random.
+    std::vector<Mat> examples{};
 };
 
 //! Calls `body` with a std::vector of some of the arrays, which it may replace.

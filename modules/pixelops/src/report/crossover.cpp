@@ -91,4 +91,13 @@ std::string verdict(const Measurements& times, const std::string& workload, cons
     return won + lost;
 }
 
+std::vector<std::string> verdicts(const Measurements& times, const std::string& workload) {
+    std::vector<std::string> sentences;
+    for (const GpuRoute& route : {kGpuRoutes[1], kGpuRoutes[0], kGpuRoutes.back()}) {
+        if (const std::string words = verdict(times, workload, route); !words.empty())
+            sentences.push_back(words + ".");
+    }
+    return sentences;
+}
+
 }  // namespace cv::pixelops::detail

@@ -51,4 +51,7 @@ std::string describeUncertainty(const Crossover& crossover);
 //! "GPU from 1280x720 with pinned memory against 2 threads; never against 16".
 std::string verdict(const Measurements& times, const std::string& workload, const GpuRoute& route);
 
+//! The verdicts that were measured, as sentences: pinned memory, ordinary Mats, device data.
+std::vector<std::string> verdicts(const Measurements& times, const std::string& workload);
+
 }  // namespace cv::pixelops::detail

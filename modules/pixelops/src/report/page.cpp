@@ -24,16 +24,13 @@ svg { max-width: 100% }
 )";
 
 constexpr const char* kMethod =
-    "Times are medians of wall time as the caller sees it, on random data, after a warm-up, "
-    "sampled "
-    "until they are known to 1% or their time is up. In the curves, both sides reuse their "
-    "buffers, "
-    "so whatever fits a cache stays there. Beside the peers, GPU calls are queued back to back on "
-    "buffers rotated past its cache. A crossover is the first measured size from which the GPU "
-    "stays "
-    "ahead; the range in brackets is where the curves meet when each is moved by its samples' "
-    "spread. "
-    "A floor is the time of a plain pass over the same bytes.";
+    "Times are medians of wall time as the caller sees it, after a warm-up, sampled until they are "
+    "known to 1% or their time is up. Data is random, unless examples were given. In the curves, "
+    "both sides reuse their buffers, so whatever fits a cache stays there. Beside the peers, GPU "
+    "calls are queued back to back on buffers rotated past its cache. A crossover is the first "
+    "measured size from which the GPU stays ahead; the range in brackets is where the curves meet "
+    "when each is moved by its samples' spread. A floor is the time of a plain pass over the same "
+    "bytes.";
 
 std::string element(const std::string& tag, const std::string& words) {
     return "<" + tag + ">" + escaped(words) + "</" + tag + ">";
@@ -51,16 +48,14 @@ std::string asHtml(const Table& table) {
     return html + "</table></div>\n";
 }
 
-std::string verdicts(const Measurements& crossover) {
+std::string verdictTable(const Measurements& crossover) {
     std::string html = "<table class=\"verdicts\">\n";
     int index = 0;
     for (const std::string& workload : crossover.workloads()) {
         html += format("<tr><td><a href=\"#w%d\">", index++) + escaped(workload) + "</a></td><td>";
-        for (const GpuRoute& route : {kGpuRoutes[1], kGpuRoutes[0], kGpuRoutes.back()}) {
-            const std::string sentence = verdict(crossover, workload, route);
-            if (!sentence.empty())
-                html += element(route.mode == Mode::Pinned ? "b" : "span", sentence + ".") + "<br>";
-        }
+        const std::vector<std::string> lines = verdicts(crossover, workload);
+        for (const std::string& line : lines)
+            html += element(&line == lines.data() ? "b" : "span", line) + "<br>";
         html += "</td></tr>\n";
     }
     return html + "</table>\n";
@@ -72,8 +67,8 @@ std::string htmlReport(const Results& results) {
     const bool hasGpu = !results.gpu.empty();
     std::string html =
         kHead + element("p", results.cpu + (hasGpu ? " against " + results.gpu : "") + ".");
-    html += hasGpu ? verdicts(results.crossover)
-                   : element("p", std::string(kNoCrossover) + " This is the CPU against OpenCV.");
+    html += hasGpu ? verdictTable(results.crossover)
+                   : element("p", results.withoutGpu + " These are the times of the CPU.");
     if (!hasGpu || results.crossover.all().empty()) html += asHtml(speedTable(results.speed));
 
     int index = 0;

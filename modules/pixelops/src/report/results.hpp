@@ -52,6 +52,7 @@ struct Results {
     double contextSeconds = 0;
     Measurements speed;      //!< Beside peers and floors.
     Measurements crossover;  //!< Along the ladder of sizes.
+    std::string withoutGpu = "There is no GPU here, so no crossover was measured.";
 };
 
 inline const char* nameOf(Mode mode) {

@@ -131,7 +131,7 @@ std::string asText(const Table& table) {
 std::string textReport(const Results& results) {
     std::string report = results.cpu + "; " + (results.gpu.empty() ? "no GPU" : results.gpu) +
                          "; OpenCV " + results.opencv + "\n\n" + asText(speedTable(results.speed));
-    if (results.gpu.empty()) return report + kNoCrossover + "\n";
+    if (results.gpu.empty()) return report + results.withoutGpu + "\n";
 
     const std::vector<std::string> workloads = results.crossover.workloads();
     if (!workloads.empty())

@@ -25,6 +25,4 @@ std::string asText(const Table& table);
 //! The whole report, for a terminal.
 std::string textReport(const Results& results);
 
-inline constexpr const char* kNoCrossover = "There is no GPU here, so no crossover was measured.";
-
 }  // namespace cv::pixelops::detail

@@ -56,7 +56,24 @@ void Call::usesEarlierValues(const Array& output) {
     job_.operands[uses_.size() - 1].isOutput = false;
 }
 
-//! The memory that the outputs have before the call, which creating them will overwrite or free.
+void Call::stage(const Kernels& kernels, const Work& work) {
+    stage_->kernels = kernels;
+    stage_->work = work;
+    job_.stages.add(*stage_);
+    stage_.emplace();
+}
+
+bool Call::needsGpu() const {
+    const auto isOnDevice = [](const Array& array) { return array.side == Side::Device; };
+    return stream_ != nullptr || std::any_of(arrays().begin(), arrays().end(), isOnDevice);
+}
+
+bool Call::isBoundForGpu() const {
+    return needsGpu() || isGpuRequested();
+}
+
+//! The memory that the outputs have before the call. Creating them frees that which is not marked
+//! as an output.
 Operands Call::presentStorage() {
     Operands storage;
     FixedVector<const Array*, kMaxViews> owners;
@@ -69,12 +86,12 @@ Operands Call::presentStorage() {
             present.type = output.target->type();
             locate(present);
             bind(memory, present, {Rect(Point(), present.size)});
+            memory.isOutput = output.keepsItsStorage();
         }
         for (int i = 0; i < owners.size(); ++i) {
             const Array& other = *owners[i];
             if (output.target->getObj() == other.target->getObj() ||
-                (overlap(memory, storage[i]) && output.keepsItsStorage() &&
-                 other.keepsItsStorage())) {
+                (memory.isOutput && storage[i].isOutput && overlap(memory, storage[i]))) {
                 refuse(output.label(), "in the memory of " + other.label(), "apart from it");
             }
         }
@@ -84,9 +101,8 @@ Operands Call::presentStorage() {
 }
 
 void Call::run() {
-    const auto isOnDevice = [](const Array& array) { return array.side == Side::Device; };
-    const bool needsGpu =
-        stream_ != nullptr || std::any_of(arrays().begin(), arrays().end(), isOnDevice);
+    const bool onGpu = needsGpu();
+    const bool worksInPlace = job_.stages.back().work.worksInPlace;
     const Operands storage = presentStorage();
 
     // Kernels may assume that nothing aliases: an input in an output's way is copied aside.
@@ -95,11 +111,14 @@ void Call::run() {
         if (uses_[i].array->target != nullptr) continue;
         Operand& operand = job_.operands[i];
         bind(operand, *uses_[i].array, uses_[i].region);
-        const auto isInTheWay = [&](const Operand& output) { return overlap(operand, output); };
+        const auto isInTheWay = [&](const Operand& output) {
+            return !(worksInPlace && output.isOutput && coincide(operand, output)) &&
+                   overlap(operand, output);
+        };
         if (operand.side == Side::Temporary ||
             std::none_of(storage.begin(), storage.end(), isInTheWay))
             continue;
-        copies.push_back(needsGpu ? gpu::copyOnDevice(operand, stream_) : copyOnHost(operand));
+        copies.push_back(onGpu ? gpu::copyOnDevice(operand, stream_) : copyOnHost(operand));
     }
 
     createOutputs();
@@ -108,7 +127,7 @@ void Call::run() {
             bind(job_.operands[i], *uses_[i].array, uses_[i].region);
     }
 
-    if (needsGpu) {
+    if (onGpu) {
         runOnGpu(job_, stream_);
     } else {
         runWhereBest(job_);

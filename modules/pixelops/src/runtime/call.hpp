@@ -41,13 +41,14 @@ public:
     //! All but the last write only temporaries. The plan must live until run() returns.
     template <class Plan>
     void stage(const Plan& plan, const Work& work) {
-        stage_->plan = &plan;
-        stage_->work = work;
-        stage_->cpu = &dispatchCpu<Plan>;
-        if constexpr (kHasCuda) stage_->cuda = &dispatchCuda<Plan>;
-        job_.stages.add(*stage_);
-        stage_.emplace();
+        Kernels kernels{&plan, &dispatchCpu<Plan>, nullptr};
+        if constexpr (kHasCuda) kernels.cuda = &dispatchCuda<Plan>;
+        stage(kernels, work);
     }
+    void stage(const Kernels& kernels, const Work& work);
+
+    //! Whether the door, the arrays so far or the caller's choice leave only the GPU.
+    bool isBoundForGpu() const;
 
     void run();
 
@@ -80,6 +81,7 @@ private:
         cudaKernel(*static_cast<const Plan*>(plan), views, rows, stream);
     }
 
+    bool needsGpu() const;
     Operands presentStorage();
 
     cuda::Stream* stream_;

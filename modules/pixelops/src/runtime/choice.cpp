@@ -163,6 +163,10 @@ void runWhereBest(const Job& job) {
     }
 }
 
+bool isGpuRequested() {
+    return requestedBackend() == Backend::CUDA;
+}
+
 const Load& lastLoad() {
     return thisThread.load;
 }

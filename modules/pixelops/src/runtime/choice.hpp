@@ -14,6 +14,9 @@ void runOnGpu(const Job& job, cuda::Stream* stream);
 //! For a job with host data alone.
 void runWhereBest(const Job& job);
 
+//! Whether a BackendScope or the environment sends host data to the GPU.
+bool isGpuRequested();
+
 //! The load of the calling thread's last job.
 const Load& lastLoad();
 

@@ -42,12 +42,12 @@ size_t temporaryStep(const Operand& operand) {
 
 void Stage::computeOnCpu(const Operands& reachable, Tier tier, Rows rows) const {
     const KernelArguments arguments = argumentsFor(*this, reachable, rows);
-    cpu(plan, tier, arguments.views.begin(), arguments.rows);
+    kernels.cpu(kernels.plan, tier, arguments.views.begin(), arguments.rows);
 }
 
 void Stage::queueOnGpu(const Operands& reachable, Rows rows, CudaStream stream) const {
     const KernelArguments arguments = argumentsFor(*this, reachable, rows);
-    cuda(plan, arguments.views.begin(), arguments.rows, stream);
+    kernels.cuda(kernels.plan, arguments.views.begin(), arguments.rows, stream);
 }
 
 Load Job::load() const {

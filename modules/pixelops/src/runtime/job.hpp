@@ -17,6 +17,7 @@ struct Work {
     int leastRows = 1;       //!< A thread's share is not cut into smaller ranges than this.
     bool pointwise = false;  //!< Pixel (x, y) of each output depends on (x, y) of the inputs alone.
     bool readsInPieces = false;  //!< The GPU kernel relies on its cache to join small loads.
+    bool worksInPlace = false;   //!< An output may be the very pixels of an input.
 
     static Work ofPoints(int rows, double nanoseconds) { return {rows, nanoseconds, 1, 1, true}; }
 };
@@ -37,9 +38,7 @@ struct Load {
 struct Stage {
     Work work;
     FixedVector<uint8_t, kMaxViews> operands;  //!< Those of the job that are the kernel's views.
-    const void* plan = nullptr;
-    void (*cpu)(const void* plan, Tier tier, const View* views, Rows rows) = nullptr;
-    void (*cuda)(const void* plan, const View* views, Rows rows, CudaStream stream) = nullptr;
+    Kernels kernels{};
 
     void computeOnCpu(const Operands& reachable, Tier tier, Rows rows) const;
     void queueOnGpu(const Operands& reachable, Rows rows, CudaStream stream) const;

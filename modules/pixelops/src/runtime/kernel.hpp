@@ -4,13 +4,9 @@
 
 #include "math/view.hpp"
 
-struct CUstream_st;
-
 namespace cv::pixelops::detail {
 
 enum class Tier { Baseline, Avx2, Avx512 };
-
-using CudaStream = CUstream_st*;
 
 #ifdef PIXELOPS_CUDA
 constexpr bool kHasCuda = true;
@@ -25,5 +21,12 @@ void cpuKernel(const Plan& plan, const View* views, Rows rows);
 //! In src/cuda. Queues its launches and returns.
 template <class Plan>
 void cudaKernel(const Plan& plan, const View* views, Rows rows, CudaStream stream);
+
+//! A plan with its kernels, whatever its type.
+struct Kernels {
+    const void* plan;
+    void (*cpu)(const void* plan, Tier tier, const View* views, Rows rows);
+    void (*cuda)(const void* plan, const View* views, Rows rows, CudaStream stream);
+};
 
 }  // namespace cv::pixelops::detail

@@ -35,4 +35,8 @@ bool overlap(const Operand& a, const Operand& b) {
     return false;
 }
 
+bool coincide(const Operand& a, const Operand& b) {
+    return a.view.data == b.view.data && a.view.step == b.view.step && a.pixelBytes == b.pixelBytes;
+}
+
 }  // namespace cv::pixelops::detail

@@ -44,4 +44,7 @@ struct Operand {
 //! Whether any byte belongs to both. Views that lie side by side in one parent do not overlap.
 bool overlap(const Operand& a, const Operand& b);
 
+//! Whether the two are the same pixels.
+bool coincide(const Operand& a, const Operand& b);
+
 }  // namespace cv::pixelops::detail

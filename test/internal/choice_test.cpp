@@ -5,6 +5,7 @@
 #include <opencv2/core/utils/logger.hpp>
 #include <thread>
 
+#include "measure/bench.hpp"
 #include "rig.hpp"
 #include "runtime/choice.hpp"
 #include "runtime/machine.hpp"

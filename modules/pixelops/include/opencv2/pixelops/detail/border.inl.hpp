@@ -1,7 +1,7 @@
 // Which pixel stands in for one outside the image.
 #pragma once
 
-#include "math/lanes.hpp"
+#include "opencv2/pixelops/detail/view.inl.hpp"
 
 namespace cv::pixelops::detail {
 
@@ -26,5 +26,13 @@ PIXELOPS_INLINE int borderIndex(int index, int size, Border border) {
     const int phase = positiveModulo(index, period);
     return phase < size ? phase : period - repeatsEdge - phase;
 }
+
+//! All that the windows over an array may read: the array, and perhaps some of its parent.
+struct Surroundings {
+    View image;
+    int left;  //!< Where the array begins in the image.
+    int top;
+    Border border;
+};
 
 }  // namespace cv::pixelops::detail

@@ -1,0 +1,13 @@
+# The target pixelops::pixelops, standing for the opencv_pixelops that OpenCV's own build made.
+if(NOT TARGET opencv_pixelops)
+  message(FATAL_ERROR "PIXELOPS_FROM_OPENCV is on, but the OpenCV in ${OpenCV_DIR} has no pixelops module")
+endif()
+add_library(pixelops INTERFACE IMPORTED GLOBAL)
+add_library(pixelops::pixelops ALIAS pixelops)
+target_link_libraries(pixelops INTERFACE opencv_pixelops)
+if(PIXELOPS_CUDA)
+  set_target_properties(pixelops PROPERTIES PIXELOPS_CUDA_ARCHITECTURES "${PIXELOPS_CUDA_ARCHITECTURES}")
+endif()
+if(NOT OpenCV_SHARED)
+  add_library(pixelops_internals ALIAS pixelops)
+endif()

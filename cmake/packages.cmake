@@ -1,0 +1,16 @@
+# What `cpack` makes: a tarball and a Debian package.
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_PACKAGE_CONTACT "The pixelops developers")
+set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
+set(CPACK_PACKAGE_DESCRIPTION "Polar unwrapping, box filters, YUV, ultrasound B-mode, fringe projection\nand loops of your own, behind one API. This package has the library and its headers.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_PACKAGE_NAME libpixelops-dev)
+set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+# dpkg knows nothing of an OpenCV that was built from source.
+if(OpenCV_DIR MATCHES "^/usr/lib/")
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libopencv-dev (>= ${OpenCV_VERSION_MAJOR}.${OpenCV_VERSION_MINOR})")
+endif()
+include(CPack)

@@ -1,0 +1,163 @@
+// A user's function over rows of device memory.
+#pragma once
+
+#include "opencv2/pixelops/detail/launch.inl.hpp"
+#include "opencv2/pixelops/detail/loop_shape.inl.hpp"
+
+namespace cv::pixelops::detail {
+
+//! The widest access, of up to 16 bytes, that divides `Bytes`.
+template <size_t Bytes>
+constexpr size_t kWidestAccess = std::min<size_t>(Bytes&(~Bytes + 1), 16);
+
+//! Adjacent pixels that move in the widest accesses that their size allows.
+template <class T, int Count, bool IsAligned>
+struct alignas(IsAligned ? kWidestAccess<sizeof(T) * Count> : alignof(T)) Chunk {
+    T pixels[Count];
+};
+
+//! Bytes of a struct would otherwise be loaded and stored one by one.
+template <class Value>
+struct alignas(Value) InWords {
+    using Word = std::conditional_t<alignof(Value) >= 4, uint32_t,
+                                    std::conditional_t<alignof(Value) == 2, uint16_t, uint8_t>>;
+    Word words[sizeof(Value) / sizeof(Word)];
+};
+
+template <class Value>
+__device__ __forceinline__ Value loadWhole(const void* address) {
+    const InWords<Value> words = *static_cast<const InWords<Value>*>(address);
+    Value value;
+    memcpy(&value, &words, sizeof value);
+    return value;
+}
+
+template <class Value>
+__device__ __forceinline__ void storeWhole(void* address, const Value& value) {
+    InWords<Value> words;
+    memcpy(&words, &value, sizeof value);
+    *static_cast<InWords<Value>*>(address) = words;
+}
+
+//! A lane takes `Chunks` chunks, a warp's width apart, and loads all of them before it stores any.
+//! The pixels past a row's last whole span go one at a time.
+template <int Count, int Chunks, bool IsAligned, class Shape, class Function, class Out,
+          class... In>
+struct PointKernel {
+    static constexpr int kSpan = kWarp * Count * Chunks;
+    using Arrays = Views<sizeof...(In) + 1>;
+
+    template <class T>
+    using ChunkOf = Chunk<T, Count, IsAligned>;
+
+    static __device__ __forceinline__ ChunkOf<Out> compute(const Function& function, int x, int y,
+                                                           const ChunkOf<In>&... in) {
+        ChunkOf<Out> out;
+#pragma unroll
+        for (int i = 0; i < Count; ++i)
+            out.pixels[i] = Shape::call(function, {x + i, y}, in.pixels[i]...);
+        return out;
+    }
+
+    template <size_t... Index>
+    static __device__ __forceinline__ void run(const Tiles& tiles, const Arrays& views,
+                                               const Function& function,
+                                               std::index_sequence<Index...> /*inputs*/) {
+        const Tiles::Place place = tiles.ofWarp();
+        const View& dst = views[sizeof...(In)];
+        const int y = place.y;
+        const int first = place.span * kSpan;
+        awaitEarlierKernels();
+        if (y >= tiles.rows.end) return;
+        if (first + kSpan > dst.cols) {
+            for (int x = first + laneIndex(); x < dst.cols; x += kWarp)
+                dst.row<Out>(y)[x] =
+                    Shape::call(function, {x, y}, views[Index].template row<In>(y)[x]...);
+            return;
+        }
+        ChunkOf<Out> results[Chunks];
+#pragma unroll
+        for (int i = 0; i < Chunks; ++i) {
+            const int x = first + (i * kWarp + laneIndex()) * Count;
+            results[i] = compute(function, x, y,
+                                 loadWhole<ChunkOf<In>>(views[Index].template row<In>(y) + x)...);
+        }
+#pragma unroll
+        for (int i = 0; i < Chunks; ++i)
+            storeWhole(dst.row<Out>(y) + first + (i * kWarp + laneIndex()) * Count, results[i]);
+    }
+};
+
+template <class Kernel, class Function, size_t Inputs>
+__global__ void __launch_bounds__(kBlockThreads)
+    overPoints(Tiles tiles, typename Kernel::Arrays views, Function function) {
+    Kernel::run(tiles, views, function, std::make_index_sequence<Inputs>());
+}
+
+template <class Function, bool ReadsLocation, class Out, class... In>
+void queueRows(PointShape<ReadsLocation, Out, In...> shape, const Function& function,
+               const LoopViews& on, Rows rows, CudaStream stream) {
+    constexpr size_t kInputs = sizeof...(In);
+    // Sixteen bytes of the widest array; three channels take three words.
+    constexpr size_t kWidest = std::max({sizeof(Out), sizeof(In)...});
+    constexpr int kCount = kWidest > 8 ? 1 : kWidest > 4 ? 2 : kWidest > 2 ? 4 : 16 / kWidest;
+    constexpr size_t kAlignments[] = {alignof(Chunk<In, kCount, true>)...,
+                                      alignof(Chunk<Out, kCount, true>)};
+    bool isAligned = true;
+    for (size_t i = 0; i <= kInputs; ++i) {
+        const size_t strides = reinterpret_cast<uintptr_t>(on.views[i].data) | on.views[i].step;
+        isAligned = isAligned && strides % kAlignments[i] == 0;
+    }
+    const auto launch = [&](auto kernel) {
+        using Kernel = decltype(kernel);
+        launchWarps<overPoints<Kernel, Function, kInputs>>(
+            Tiles(rows, 1, on.views[kInputs].cols, Kernel::kSpan), stream,
+            typename Kernel::Arrays(on.views), function);
+    };
+    using Shape = decltype(shape);
+    if (isAligned) return launch(PointKernel<kCount, 2, true, Shape, Function, Out, In...>());
+    launch(PointKernel<1, (kWidest > 4 ? 2 : 8), false, Shape, Function, Out, In...>());
+}
+
+//! A lane takes `Height` pixels of one column, so that its windows share most of their loads.
+template <int Height, class Function, class Out, class In, int RadiusX, int RadiusY>
+__global__ void __launch_bounds__(kBlockThreads)
+    overWindows(Tiles tiles, Surroundings around, View dst, Function function) {
+    using Neighbours = Window<In, RadiusX, RadiusY>;
+    const Tiles::Place place = tiles.ofWarp();
+    const int x = place.span * kWarp + laneIndex();
+    const int top = place.y;
+    awaitEarlierKernels();
+    if (x >= dst.cols) return;
+    if (top + Height <= tiles.rows.end && x + around.left >= RadiusX &&
+        x + around.left + RadiusX < around.image.cols && top + around.top >= RadiusY &&
+        top + around.top + Height + RadiusY <= around.image.rows) {
+        Out results[Height];
+#pragma unroll
+        for (int i = 0; i < Height; ++i)
+            results[i] = function(Neighbours(around, {x, top + i}, true));
+#pragma unroll
+        for (int i = 0; i < Height; ++i) dst.row<Out>(top + i)[x] = results[i];
+        return;
+    }
+#pragma unroll 1
+    for (int y = top; y < top + Height && y < tiles.rows.end; ++y)
+        dst.row<Out>(y)[x] = function(Neighbours(around, {x, y}, false));
+}
+
+template <class Function, class Out, class In, int RadiusX, int RadiusY>
+void queueRows(WindowShape<Out, In, RadiusX, RadiusY> /*shape*/, const Function& function,
+               const LoopViews& on, Rows rows, CudaStream stream) {
+    constexpr int kHeight = (2 * RadiusX + 1) * sizeof(In) <= 20 ? 8 : 2;
+    launchWarps<overWindows<kHeight, Function, Out, In, RadiusX, RadiusY>>(
+        Tiles(rows, kHeight, on.views[1].cols, kWarp), stream, on.around, on.views[1], function);
+}
+
+template <class Function>
+void loopOnGpu(const void* function, const LoopViews& on, Rows rows, CudaStream stream) {
+    static_assert(std::is_trivially_copyable_v<Function>,
+                  "the function is copied to the device, so it must be trivially copyable");
+    queueRows(ShapeOf<Function>(), *static_cast<const Function*>(function), on, rows, stream);
+}
+
+}  // namespace cv::pixelops::detail
