@@ -1,5 +1,6 @@
 # The workloads use only the public API, so a shared library's tests can have a copy of their own.
-add_library(test_rig STATIC rig.cpp "${module}/src/workloads.cpp" "${module}/src/measure/buffers.cpp")
+add_library(test_rig STATIC rig.cpp trials.cpp
+  "${module}/src/workloads.cpp" "${module}/src/measure/buffers.cpp")
 pixelops_use_internals(test_rig)
 target_include_directories(test_rig PUBLIC . "${module}/include")
 target_compile_features(test_rig PUBLIC cxx_std_17)

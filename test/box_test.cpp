@@ -1,7 +1,7 @@
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
-#include "rig.hpp"
+#include "trials.hpp"
 
 namespace cv::pixelops::test {
 namespace {
@@ -104,26 +104,34 @@ TEST_P(Box, ThreeByThreeIsTheExactMeanAtEverySizeAndBorder) {
     }
 }
 
-TEST_P(Box, IsRightForRandomParameters) {
-    RNG random(4);
-    const auto upTo = [&](double most) {
-        return cvFloor(std::exp(random.uniform(0.0, std::log(most + 1))));
-    };
-    for (int i = 0; i < 600; ++i) {
-        const int depth = kDepths[i % 6];
-        Mat src = randomMat({upTo(900), upTo(90)}, CV_MAKETYPE(depth, random.uniform(1, 5)), i);
-        const Size window(upTo(130), upTo(60));
-        const Filter filter{window,
-                            kBorders[random.uniform(0, 6)] | BORDER_ISOLATED,
-                            {random.uniform(0, window.width), random.uniform(0, window.height)},
-                            i / 6 % 2 == 0 ? -1 : kDepths[i / 12 % 6],
-                            i % 5 != 0};
-        // Whole floats keep their sums exact, and so their rounding certain.
-        if (depth >= CV_32F && filter.ddepth >= 0 && filter.ddepth < CV_32F) {
-            randomMat(src.size(), CV_16SC(src.channels()), i).convertTo(src, depth);
-        }
-        ASSERT_RIGHT(src, filter);
+PIXELOPS_PROPERTY(Box, Filters) {
+    const int depth = dice.oneIn(3) ? CV_8U : kDepths[dice.whole(0, 5)];
+    const int channels = dice.whole(1, 4);
+    Mat image = dice.mat(dice.size(30000), CV_MAKETYPE(depth, channels));
+    const int side = dice.pick({3, 3, 5, 7, 15});
+    const Size window = dice.oneIn(3) ? Size(side, side) : Size{dice.upTo(130), dice.upTo(60)};
+    const Filter filter{window,
+                        kBorders[dice.whole(0, 5)],
+                        {dice.whole(0, window.width - 1), dice.whole(0, window.height - 1)},
+                        dice.oneIn(2) ? -1 : kDepths[dice.whole(0, 5)],
+                        !dice.oneIn(5)};
+    // Whole floats keep their sums exact, and so their rounding certain.
+    if (depth >= CV_32F && filter.ddepth >= 0 && filter.ddepth < CV_32F)
+        dice.mat(image.size(), CV_16SC(channels)).convertTo(image, depth);
+    Rect view(Point(), image.size());
+    if (dice.oneIn(3)) {
+        const Point corner{dice.upTo(image.cols) - 1, dice.upTo(image.rows) - 1};
+        view = {corner,
+                Size{dice.whole(1, image.cols - corner.x), dice.whole(1, image.rows - corner.y)}};
     }
+    const auto onView = [=](const Arrays& a, cuda::Stream* stream) {
+        withView(a[0], view, [&](auto part) { filter({part, a[1]}, stream); });
+    };
+    return {onView,
+            {image},
+            [=](const auto& out) { EXPECT_TRUE(isRight(out[0], image, view, filter)); },
+            1,
+            2 * boundFor(image, filter)};
 }
 
 TEST_P(Box, TakesWindowsLargerThanTheImage) {
@@ -222,6 +230,9 @@ TEST_P(Box, KeepsAnExtremeValueToTheWindowsThatHoldIt) {
             }
         }
     }
+    Mat small(51, 51, CV_32F, Scalar(1));
+    small.at<float>(25, 25) = NAN;
+    EXPECT_EQ(countNonZero(run(Filter{{5, 5}}, small) == 1), 51 * 51 - 25);
     const Mat largest(9, 9, CV_32F, Scalar(0x1p127));
     EXPECT_TRUE(matches(run(Filter{{5, 5}}, largest), largest));
 }

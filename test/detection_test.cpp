@@ -2,7 +2,7 @@
 #include <complex>
 #include <opencv2/imgproc.hpp>
 
-#include "rig.hpp"
+#include "trials.hpp"
 
 namespace cv::pixelops::test {
 namespace {
@@ -52,28 +52,46 @@ Mat_<double> referenceEnvelope(const Mat& given, const EnvelopeParams& params) {
     return envelope;
 }
 
-TEST_P(Detection, IsRightForRandomParameters) {
-    RNG random(8);
-    for (int i = 0; i < 120; ++i) {
-        const Size size(cvRound(std::exp(random.uniform(0.0, 9.5))), random.uniform(1, 40));
-        const Mat lines = randomMat(
-            size, CV_MAKETYPE((std::array{CV_16S, CV_32S, CV_32F}[i % 3]), i % 4 == 0 ? 2 : 1), i);
-        EnvelopeParams params{
-            1,
-            random.uniform(0.03, 0.47),
-            0,
-            EnvelopeMethod(i / 3 % 3),
-            i % 5 != 0,
-            std::min(cvRound(std::exp(random.uniform(0.0, std::log(size.width)))), 600),
-            random.uniform(1, 4)};
-        if (i % 2 == 0) params.gain.points = {{0.1, -3}, {0.5, 6}, {0.9, 0}};
-        if (i % 7 == 0)
-            params.taps = randomMat({random.uniform(1, 384), 1}, CV_32FC(1 + i % 2)) / 100;
-        const Mat_<double> expected = referenceEnvelope(lines, params);
-        ASSERT_TRUE(matches(Mat_<double>(run(detection(params), lines)), expected,
-                            2e-5 * norm(lines, NORM_INF)))
-            << i;
+DepthGain anyGain(Dice& dice) {
+    return {
+        {{dice.real(0, 0.3), -3}, {dice.real(0.4, 0.6), dice.real(0, 6)}, {dice.real(0.7, 1), 0}}};
+}
+
+PIXELOPS_PROPERTY(Detection, Envelopes) {
+    const Size size{dice.upTo(13000), dice.upTo(40)};
+    const Mat lines = dice.mat(
+        size, dice.pick({CV_16SC1, CV_32SC1, CV_32FC1, CV_16SC1, CV_16SC2, CV_32SC2, CV_32FC2}));
+    EnvelopeParams params{1,
+                          dice.real(0.03, 0.47),
+                          0,
+                          EnvelopeMethod(dice.whole(0, 2)),
+                          !dice.oneIn(5),
+                          dice.upTo(std::min(size.width, 600)),
+                          dice.whole(1, 3)};
+    if (dice.oneIn(2)) params.gain = anyGain(dice);
+    if (dice.oneIn(7)) {
+        const Size taps(dice.whole(1, 383), 1);
+        params.taps = dice.mat(taps, dice.pick({CV_32FC1, CV_32FC2})) / 100;
     }
+    return {detection(params), {lines}, [=](const auto& out) {
+                EXPECT_TRUE(matches(Mat_<double>(out[0]), referenceEnvelope(lines, params),
+                                    2e-5 * norm(lines, NORM_INF)));
+            }};
+}
+
+PIXELOPS_PROPERTY(Detection, Gains) {
+    const Mat_<float> src = dice.mat(dice.size(), CV_32F);
+    const DepthGain gain = anyGain(dice);
+    return {[=](const Arrays& a, cuda::Stream* stream) {
+                PIXELOPS_CALL(applyDepthGain, a[0], a[1], gain);
+            },
+            {src},
+            [=](const auto& out) {
+                Mat_<double> expected = src;
+                for (int x = 0; x < src.cols; ++x)
+                    expected.col(x) *= gainAt(gain, 1.0 * x / src.cols);
+                EXPECT_TRUE(matches(Mat_<double>(out[0]), expected, 2e-5));
+            }};
 }
 
 TEST_P(Detection, HasTheStatedGainAndNoDelay) {

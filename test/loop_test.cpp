@@ -122,29 +122,46 @@ TEST_P(OwnLoop, ReadsWindowsByEachBorderRule) {
     }
 }
 
-TEST_P(OwnLoop, SamplesWhereTheFunctionSays) {
-    const Affine map{0.83F, 0.31F, -9.2F, -0.27F, 1.1F, 3.4F};
-    const Scalar fill(7, 8, 9, 10);
-    int round = 0;
-    for (const int type : {CV_8UC1, CV_8UC3, CV_16SC2, CV_32FC4, CV_64FC1}) {
-        const Mat src = randomMat({61, 43}, type);
-        const Mat exact = inDoubles(src);
-        for (const int interpolation : kInterpolations) {
-            const int border = round++ % 5;
-            const EdgeRule edges = [&](Point at) {
-                const Point from(borderInterpolate(at.x, src.cols, border),
-                                 borderInterpolate(at.y, src.rows, border));
-                return from.x < 0 || from.y < 0 ? std::nullopt : std::optional(from);
-            };
+PIXELOPS_PROPERTY(OwnLoop, Pixels) {
+    const Mat grey = dice.mat(dice.size(), CV_8U);
+    return {inverting(), {grey}, [=](const auto& out) { EXPECT_TRUE(matches(out[0], ~grey)); }};
+}
+
+PIXELOPS_PROPERTY(OwnLoop, Windows) {
+    const Mat image = dice.mat(dice.size(4000), CV_8U);
+    const bool wide = dice.oneIn(2);
+    const int border = dice.pick({0, 1, 2, 3, 4, BORDER_EXCLUDE});
+    return {weighing(wide, border), {image}, [=](const auto& out) {
+                EXPECT_TRUE(matches(out[0], weighed(image, Rect(Point(), image.size()),
+                                                    wide ? Size(10, 3) : Size(1, 1), border)));
+            }};
+}
+
+PIXELOPS_PROPERTY(OwnLoop, Coordinates) {
+    const Size size = dice.size();
+    const Mat src = dice.mat(size, sampledType(dice));
+    const auto upTo = [&](double most) { return static_cast<float>(dice.real(-most, most)); };
+    const Affine map{upTo(1.5), upTo(0.5), upTo(size.width),
+                     upTo(0.5), upTo(1.5), upTo(size.height)};
+    const int interpolation = kInterpolations[dice.whole(0, 3)];
+    const int border = dice.whole(BORDER_CONSTANT, BORDER_REFLECT_101);
+    const Scalar fill(1, 0, 1, 1);
+    const EdgeRule edges = [=](Point at) {
+        const Point from(borderInterpolate(at.x, size.width, border),
+                         borderInterpolate(at.y, size.height, border));
+        return from.x < 0 || from.y < 0 ? std::nullopt : std::optional(from);
+    };
+    return {
+        warping(map, dice.size(3000), interpolation, border, fill), {src}, [=](const auto& out) {
+            const Mat image = inDoubles(src);
             EXPECT_TRUE(isSampled(
-                run(warping(map, {97, 70}, interpolation, border, fill), src),
+                out[0],
                 [&](Point at, Nudge nudge) {
                     const Coordinates from = map({at.x, at.y});
-                    return sampleAt(exact, nudge({from.x, from.y}), interpolation, edges, fill);
+                    return sampleAt(image, nudge({from.x, from.y}), interpolation, edges, fill);
                 }))
                 << interpolation << " " << border;
-        }
-    }
+        }};
 }
 
 TEST_P(OwnLoop, CopiesByTheIdentityAndFillsWhatIsNowhere) {

@@ -49,10 +49,11 @@ struct Geometry {
     }
 };
 
-void expectTheFormula(const Mat& panorama, const Mat& src, const PanoramaParams& params) {
+//! Returns how many pixels are right only for a position beside the true one.
+int expectSampledByTheFormula(const Mat& panorama, const Mat& src, const PanoramaParams& params) {
     const Geometry geometry(params, src.size());
-    ASSERT_EQ(panorama.type(), src.type());
-    ASSERT_EQ(panorama.size(), geometry.size);
+    EXPECT_EQ(panorama.type(), src.type());
+    EXPECT_EQ(panorama.size(), geometry.size);
     const Mat image = inDoubles(src);
     const EdgeRule edges = filledAround(src.size());
     int shifted = 0;
@@ -61,6 +62,11 @@ void expectTheFormula(const Mat& panorama, const Mat& src, const PanoramaParams&
         return sampleAt(image, nudge(geometry.inFrame(at)), params.interpolation, edges,
                         params.fill);
     }));
+    return shifted;
+}
+
+void expectTheFormula(const Mat& panorama, const Mat& src, const PanoramaParams& params) {
+    const int shifted = expectSampledByTheFormula(panorama, src, params);
     if (params.interpolation == INTER_NEAREST) {
         EXPECT_LE(shifted, 0.0002 * static_cast<double>(panorama.total())) << src.size();
     }
@@ -114,41 +120,75 @@ TEST_P(Panorama, TakesAnySpanDirectionSizeAndFill) {
     }
 }
 
+Runner wrapping(Size frame, const PanoramaParams& params) {
+    return [=](const Arrays& a, cuda::Stream* stream) {
+        PIXELOPS_CALL(wrapPanorama, a[0], a[1], frame, params);
+    };
+}
+
+testing::AssertionResult isTheRing(const Mat& frame, const Mat& panorama,
+                                   const PanoramaParams& params) {
+    const Geometry geometry(params, frame.size());
+    const Mat image = inDoubles(panorama);
+    const bool wraps = params.span == CV_2PI;
+    const EdgeRule clamped = clampedTo(panorama.size());
+    const EdgeRule edges = [&](Point at) {
+        return clamped({wraps ? borderInterpolate(at.x, image.cols, BORDER_WRAP) : at.x, at.y});
+    };
+    return isSampled(frame, [&](Point at, Nudge nudge) {
+        Point2d source = nudge(geometry.inPanorama(at));
+        if (source.x >= CV_2PI / std::abs(geometry.angleStep)) source.x = 0;
+        const double radius = params.innerRadius + geometry.flipped(source.y) * geometry.radiusStep;
+        const bool isInSpan =
+            wraps || (source.x >= 0 && source.x * std::abs(geometry.angleStep) <= params.span);
+        if (radius < params.innerRadius || radius > geometry.outer || !isInSpan) return params.fill;
+        return sampleAt(image,
+                        {wraps ? std::min<double>(source.x, image.cols) : source.x, source.y},
+                        params.interpolation, edges);
+    });
+}
+
 TEST_P(Panorama, GoesBackToItsRing) {
     const Size frame(301, 203);
     for (const int interpolation : kInterpolations) {
         for (const PanoramaParams& params : unusualPanoramas(interpolation)) {
-            const Geometry geometry(params, frame);
-            const Mat panorama = randomMat(geometry.size, CV_16UC3);
-            const Mat image = inDoubles(panorama);
-            const bool wraps = params.span == CV_2PI;
-            const EdgeRule clamped = clampedTo(panorama.size());
-            const EdgeRule edges = [&](Point at) {
-                return clamped({wraps ? (at.x + image.cols) % image.cols : at.x, at.y});
-            };
-            const auto wrapping = [&](const Arrays& a, cuda::Stream* stream) {
-                PIXELOPS_CALL(wrapPanorama, a[0], a[1], frame, params);
-            };
-            EXPECT_TRUE(isSampled(
-                run(wrapping, panorama),
-                [&](Point at, Nudge nudge) {
-                    Point2d source = nudge(geometry.inPanorama(at));
-                    if (source.x >= CV_2PI / std::abs(geometry.angleStep)) source.x = 0;
-                    const double radius =
-                        params.innerRadius + geometry.flipped(source.y) * geometry.radiusStep;
-                    const bool isInSpan =
-                        wraps ||
-                        (source.x >= 0 && source.x * std::abs(geometry.angleStep) <= params.span);
-                    if (radius < params.innerRadius || radius > geometry.outer || !isInSpan)
-                        return params.fill;
-                    return sampleAt(
-                        image,
-                        {wraps ? std::min<double>(source.x, image.cols) : source.x, source.y},
-                        interpolation, edges);
-                }))
+            const Mat panorama = randomMat(Geometry(params, frame).size, CV_16UC3);
+            EXPECT_TRUE(isTheRing(run(wrapping(frame, params), panorama), panorama, params))
                 << params.startAngle << " " << interpolation;
         }
     }
+}
+
+PanoramaParams anyRing(Dice& dice, Size frame) {
+    const double outer = dice.real(3, 45);
+    return {Point2d{dice.real(-0.1, 1.1) * frame.width, dice.real(-0.1, 1.1) * frame.height},
+            dice.real(0, 0.8) * outer,
+            outer,
+            kInterpolations[dice.whole(0, 3)],
+            dice.real(-7, 7),
+            dice.oneIn(2) ? CV_2PI : dice.real(0.5, 6),
+            dice.oneIn(2),
+            dice.oneIn(2),
+            dice.oneIn(2) ? Size() : dice.size(4000),
+            Scalar::all(dice.whole(0, 1))};
+}
+
+PIXELOPS_PROPERTY(Panorama, Unwrappings) {
+    const Size frame = dice.size();
+    const Mat src = dice.mat(frame, sampledType(dice));
+    const PanoramaParams params = anyRing(dice, frame);
+    return {unwrapping(params), {src}, [=](const auto& out) {
+                expectSampledByTheFormula(out[0], src, params);
+            }};
+}
+
+PIXELOPS_PROPERTY(Panorama, Wrappings) {
+    const Size frame = dice.size();
+    const PanoramaParams params = anyRing(dice, frame);
+    const Mat src = dice.mat(Geometry(params, frame).size, sampledType(dice));
+    return {wrapping(frame, params), {src}, [=](const auto& out) {
+                EXPECT_TRUE(isTheRing(out[0], src, params));
+            }};
 }
 
 TEST(Direction, IsWithinItsBoundAllRound) {

@@ -2,7 +2,7 @@
 #include <complex>
 #include <opencv2/imgcodecs.hpp>
 
-#include "rig.hpp"
+#include "trials.hpp"
 
 namespace cv::pixelops::test {
 namespace {
@@ -108,24 +108,75 @@ TEST_P(Phase, GivesKnownValuesAndNaNWhereThereIsNone) {
     }
 }
 
+void expectThePatterns(const std::vector<Mat>& patterns, const FringeSequence& sequence,
+                       double gamma) {
+    const bool inBytes = patterns[0].depth() == CV_8U;
+    for (int k = 0; k < sequence.frameCount(); ++k) {
+        Mat_<double> expected(patterns[k].size());
+        for (int i = 0; i < static_cast<int>(expected.total()); ++i) {
+            const int place = sequence.horizontal ? i / expected.cols : i % expected.cols;
+            const double turns =
+                place / sequence.periods[k / sequence.steps] + 1.0 * k / sequence.steps;
+            expected(i) =
+                (inBytes ? 254 : 65534) *
+                std::pow(0.5 + 0.5 * std::cos(CV_2PI * turns + kSymmetric.first), 1 / gamma);
+        }
+        ASSERT_TRUE(matches(Mat_<double>(patterns[k]), expected, inBytes ? 0.501 : 0.75));
+    }
+}
+
+PIXELOPS_PROPERTY(Phase, Patterns) {
+    const Size size = dice.size(5000);
+    const FringeSequence sequence{{dice.real(2, 50), dice.real(51, 900)},
+                                  dice.whole(3, 6),
+                                  0,
+                                  UNWRAP_HIERARCHICAL,
+                                  dice.oneIn(2)};
+    const double gamma = dice.real(0.5, 2.5);
+    return {generating(size, sequence, gamma, dice.pick({CV_8U, CV_16U})),
+            {},
+            [=](const auto& out) { expectThePatterns(out, sequence, gamma); },
+            sequence.frameCount()};
+}
+
+PIXELOPS_PROPERTY(Phase, Decodings) {
+    const Size size = dice.size(5000);
+    const int depth = dice.pick({CV_8U, CV_16U, CV_32F});
+    std::vector<Mat> frames(2 + dice.upTo(dice.oneIn(10) ? 62 : 6));
+    for (Mat& frame : frames) frame = dice.mat(size, depth);
+    const PhaseParams params{
+        {dice.real(-7, 7), dice.pick({-1, 1})}, 0, dice.real(0.001, 0.2), {}, dice.oneIn(2)};
+    return {decoding(params), frames,
+            [=](const auto& out) { expectTheDefinition(frames, out, params); }, 4};
+}
+
+PIXELOPS_PROPERTY(Phase, ErrorTables) {
+    // Phases that are spread evenly but for a known ripple, in any order.
+    const Size size{dice.whole(100, 300), dice.whole(30, 50)};
+    const double ripple = dice.real(-0.1, 0.1);
+    Mat_<float> phase(size);
+    for (int i = 0; i < size.area(); ++i) {
+        const double truth = CV_2PI * (i + 0.5) / size.area();
+        double measured = truth;
+        for (int round = 0; round < 12; ++round) measured = truth + ripple * std::sin(3 * measured);
+        phase(i) = static_cast<float>(measured);
+    }
+    RNG order(dice.whole(1, 1000));
+    randShuffle(phase, 1, &order);
+    return {estimate, {phase}, [=](const auto& out) {
+                const Mat_<float> table = out[0];
+                for (int i = 0; i < table.cols; ++i)
+                    ASSERT_NEAR(table(i), ripple * std::sin(3 * CV_2PI * i / table.cols), 0.003);
+            }};
+}
+
 TEST_P(Phase, PatternsFollowTheFormulaAndDecodeAsTheyAre) {
     for (const auto& [depth, gamma, horizontal] :
          {std::tuple(CV_8U, 1.0, false), {CV_16U, 2.2, true}, {CV_16U, 1.0, false}}) {
         const Size size(333, 75);
         const FringeSequence sequence{{17.5, 400}, 3, 333, UNWRAP_HIERARCHICAL, horizontal};
         const std::vector<Mat> patterns = runAll(generating(size, sequence, gamma, depth), {}, 6);
-        for (int k = 0; k < 6; ++k) {
-            Mat_<double> expected(size);
-            expected.forEach([&, depth = depth, gamma = gamma](double& level, const int* at) {
-                const double angle =
-                    CV_2PI *
-                    (at[sequence.horizontal ? 0 : 1] / sequence.periods[k / 3] + (k % 3 - 1) / 3.0);
-                level = (depth == CV_8U ? 254 : 65534) *
-                        std::pow(0.5 + 0.5 * std::cos(angle), 1 / gamma);
-            });
-            ASSERT_TRUE(
-                matches(Mat_<double>(patterns[k]), expected, depth == CV_8U ? 0.501 : 0.75));
-        }
+        expectThePatterns(patterns, sequence, gamma);
         EXPECT_EQ(countNonZero(runAll(decoding({kSymmetric}),
                                       {patterns.begin(), patterns.begin() + 3}, 4)[3]),
                   size.area());

@@ -88,6 +88,22 @@ TEST_P(WarpPolar, IsRightForEveryTypeAndFlag) {
     }
 }
 
+PIXELOPS_PROPERTY(WarpPolar, Warps) {
+    const Size size = dice.size();
+    const Mat src = dice.mat(size, sampledType(dice));
+    int flags = kInterpolations[dice.whole(0, 3)];
+    for (const int flag : {+WARP_INVERSE_MAP, +WARP_POLAR_LOG, +WARP_FILL_OUTLIERS})
+        flags += dice.oneIn(2) ? flag : 0;
+    const Size dsize = dice.size(5000);
+    const Size picture = (flags & WARP_INVERSE_MAP) != 0 ? dsize : size;
+    const Warp warp{
+        dsize, Point2d{dice.real(-0.2, 1.2) * picture.width, dice.real(-0.2, 1.2) * picture.height},
+        dice.real(1.5, 2 + std::max(picture.width, picture.height)), flags};
+    return {warp, {src}, [=](const auto& out) {
+                EXPECT_TRUE(warp.gives(out[0], src, Mat::zeros(dsize, CV_64FC(src.channels()))));
+            }};
+}
+
 TEST_P(WarpPolar, LeavesOutliersZeroInANewOutputAndAloneInAGivenOne) {
     const Mat src = randomMat({127, 127}, CV_32F);
     const Warp warp{{700, 900}, {63, 63}, 63.5, INTER_LINEAR};

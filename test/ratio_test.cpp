@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "rig.hpp"
+#include "trials.hpp"
 
 namespace cv::pixelops::test {
 namespace {
@@ -48,6 +48,14 @@ TEST_P(ThreeStepRatio, FollowsTheDefinitionAtEverySizeAndDepth) {
             expectTheDefinition(frames, runAll(allOutputs, frames, 3, kPhaseBound));
         }
     }
+}
+
+PIXELOPS_PROPERTY(ThreeStepRatio, Frames) {
+    const Size size = dice.size();
+    const int depth = dice.pick({CV_8U, CV_16U, CV_32F});
+    const std::vector frames{dice.mat(size, depth), dice.mat(size, depth), dice.mat(size, depth)};
+    return {allOutputs, frames, [=](const auto& out) { expectTheDefinition(frames, out); }, 3,
+            kPhaseBound};
 }
 
 TEST_P(ThreeStepRatio, FollowsTheDefinitionForAllTriplesOfBytes) {

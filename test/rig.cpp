@@ -1,9 +1,11 @@
 #include "rig.hpp"
 
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cmath>
+#include <cstring>
 #include <deque>
 #include <fstream>
 
@@ -24,7 +26,7 @@ std::string expectedInstructionSet() {
 #endif
 }
 
-Mat beforeGuardPage(const Mat& content, std::shared_ptr<void>& mapping) {
+Mat betweenGuardPages(const Mat& content, Guard guard, std::shared_ptr<void>& mapping) {
     const int page = getpagesize();
     const size_t bytes = content.total() * content.elemSize();
     const size_t usable = alignSize(bytes, page);
@@ -33,7 +35,8 @@ Mat beforeGuardPage(const Mat& content, std::shared_ptr<void>& mapping) {
         static_cast<uint8_t*>(mmap(nullptr, length, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
     CV_Assert(start != MAP_FAILED && mprotect(start + page, usable, PROT_READ | PROT_WRITE) == 0);
     mapping.reset(start, [length](void* address) { munmap(address, length); });
-    Mat guarded(content.size(), content.type(), start + page + usable - bytes);
+    Mat guarded(content.size(), content.type(),
+                start + page + (guard == Guard::After ? usable - bytes : 0));
     content.copyTo(guarded);
     return guarded;
 }
@@ -133,15 +136,26 @@ std::string refusalOf(const std::function<void()>& call) {
     return {};
 }
 
-Placed::Placed(const Mat& parent, Rect view, Memory memory) {
+int statusOfChild(const std::function<bool()>& succeeds) {
+    const pid_t child = fork();
+    if (child == 0) {
+        alarm(60);
+        _exit(succeeds() ? 0 : 1);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    return status;
+}
+
+Placed::Placed(const Mat& parent, Rect view, Memory memory, Guard guard) {
     if (memory == Memory::Device) {
         deviceParent_.upload(parent);
         deviceView_ = deviceParent_(view);
         return;
     }
     if (memory == Memory::Pinned) pinned_ = cuda::HostMem(parent);
-    hostParent_ =
-        memory == Memory::Pinned ? pinned_.createMatHeader() : beforeGuardPage(parent, mapping_);
+    hostParent_ = memory == Memory::Pinned ? pinned_.createMatHeader()
+                                           : betweenGuardPages(parent, guard, mapping_);
     hostView_ = hostParent_(view);
 }
 
@@ -151,6 +165,26 @@ _InputOutputArray Placed::array() {
 
 Mat Placed::parent() const {
     return deviceParent_.empty() ? hostParent_.clone() : Mat(deviceParent_);
+}
+
+size_t Place::index() const {
+    const auto isThis = [&](const Place& place) { return std::strcmp(place.name, name) == 0; };
+    return std::find_if(places().begin(), places().end(), isThis) - places().begin();
+}
+
+void Place::run(const Runner& runner, const Arrays& arrays) const {
+    const BackendScope scope(backend);
+    if (withStream) {
+        cuda::Stream stream;
+        runner(arrays, &stream);
+        stream.waitForCompletion();
+    } else {
+        runner(arrays, nullptr);
+    }
+    EXPECT_EQ(lastDecision().backend, backend);
+    if (backend == Backend::CPU) {
+        EXPECT_EQ(lastDecision().instructionSet, expectedInstructionSet());
+    }
 }
 
 void PrintTo(const Place& place, std::ostream* out) {
@@ -171,22 +205,6 @@ const std::vector<Place>& places() {
 void Everywhere::SetUp() {
     if (GetParam().backend == Backend::CUDA) needGpu();
     if (getNumThreads() != GetParam().threads) setNumThreads(GetParam().threads);
-}
-
-void Everywhere::runOn(const Runner& runner, const Arrays& arrays) {
-    const Place& place = GetParam();
-    const BackendScope scope(place.backend);
-    if (place.withStream) {
-        cuda::Stream stream;
-        runner(arrays, &stream);
-        stream.waitForCompletion();
-    } else {
-        runner(arrays, nullptr);
-    }
-    EXPECT_EQ(lastDecision().backend, place.backend);
-    if (place.backend == Backend::CPU) {
-        EXPECT_EQ(lastDecision().instructionSet, expectedInstructionSet());
-    }
 }
 
 std::vector<Mat> Everywhere::runAll(const Runner& runner, const std::vector<Mat>& inputs,

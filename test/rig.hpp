@@ -46,10 +46,16 @@ Mat readRaw(const std::string& path, int headerBytes, Size size, int type);
 //! The message of the cv::Exception that `call` throws, or "" if there is none.
 std::string refusalOf(const std::function<void()>& call);
 
-//! A view into a copy of `parent` in some kind of memory. Pageable memory ends at a guard page.
+//! Forks. The result is 0 if `succeeds` returns true in the child within a minute.
+int statusOfChild(const std::function<bool()>& succeeds);
+
+//! The side on which pageable memory touches a page that nothing may access.
+enum class Guard { Before, After };
+
+//! A view into a copy of `parent` in some kind of memory.
 class Placed {
 public:
-    Placed(const Mat& parent, Rect view, Memory memory);
+    Placed(const Mat& parent, Rect view, Memory memory, Guard guard = Guard::After);
     Placed(const Mat& whole, Memory memory) : Placed(whole, Rect(Point(), whole.size()), memory) {}
 
     _InputOutputArray array();
@@ -70,18 +76,31 @@ struct Place {
     Memory memory;
     int threads;
     bool withStream;
+
+    size_t index() const;
+
+    //! Runs once here, and checks that it ran here.
+    void run(const Runner& runner, const Arrays& arrays) const;
 };
 
 void PrintTo(const Place& place, std::ostream* out);  // NOLINT(readability-identifier-naming)
 
 const std::vector<Place>& places();
 
+//! Calls `body` with a part of an array, on whichever side that is.
+template <class Body>
+void withView(InputArray array, Rect part, const Body& body) {
+    if (array.isGpuMat()) return body(array.getGpuMat()(part));
+    body(array.getMat()(part));
+}
+
 class Everywhere : public testing::TestWithParam<Place> {
 protected:
     void SetUp() override;
 
-    //! Runs once in this test's place, and checks that it ran there.
-    static void runOn(const Runner& runner, const Arrays& arrays);
+    static void runOn(const Runner& runner, const Arrays& arrays) {
+        GetParam().run(runner, arrays);
+    }
 
     //! Runs on whole arrays and on unaligned views, checks that both agree with each other and with
     //! the CPU, and that nothing outside the outputs changed. Returns the outputs.

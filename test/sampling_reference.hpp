@@ -4,12 +4,18 @@
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
-#include "rig.hpp"
+#include "trials.hpp"
 
 namespace cv::pixelops::test {
 
 constexpr std::array<int, 4> kInterpolations{INTER_NEAREST, INTER_LINEAR, INTER_CUBIC,
                                              INTER_LANCZOS4};
+
+inline int sampledType(Dice& dice) {
+    const int depth = dice.pick({CV_8U, CV_8U, CV_16U, CV_16S, CV_32F, CV_64F});
+    const int channels = dice.whole(1, 4);
+    return CV_MAKETYPE(depth, channels);
+}
 
 //! The pixel that stands for (x, y), or nothing for the fill value.
 using EdgeRule = std::function<std::optional<Point>(Point)>;

@@ -30,6 +30,58 @@ Point2d inLines(Point2d at, const Probe& probe, Size lines) {
             across * (lines.height - 1)};
 }
 
+testing::AssertionResult isDrawn(const Mat& picture, const Mat& lines, const Probe& probe,
+                                 const ScanParams& params) {
+    const Mat image = inDoubles(lines);
+    const ScanLayout layout = scanLayout(probe, params);
+    if (picture.size() != layout.size) return testing::AssertionFailure() << picture.size();
+    return isSampled(picture, [&](Point at, Nudge nudge) {
+        const Point2d source = nudge(inLines(layout.toMillimetres(at), probe, lines.size()));
+        const bool isInside =
+            source.x >= 0 && source.x <= lines.cols && source.y >= 0 && source.y <= lines.rows - 1;
+        return isInside ? sampleAt(image, source, INTER_LINEAR, clampedTo(lines.size()))
+                        : params.fill;
+    });
+}
+
+Probe anyProbe(Dice& dice) {
+    const double depth = dice.real(20, 150);
+    const double across = dice.real(10, 60);
+    return dice.pick({Probe::phased(dice.real(0.3, 3), depth),
+                      Probe::convex(across, dice.real(0.3, 3), depth),
+                      Probe::linear(across, depth, dice.real(-0.5, 0.5))});
+}
+
+PIXELOPS_PROPERTY(Scan, Conversions) {
+    const Size size = dice.size() + Size(0, 1);
+    const Mat lines = dice.mat(size, sampledType(dice));
+    const Probe probe = anyProbe(dice);
+    const ScanParams params{dice.size(), 0, {}, Scalar::all(dice.whole(0, 1))};
+    return {conversion(probe, params), {lines}, [=](const auto& out) {
+                EXPECT_TRUE(isDrawn(out[0], lines, probe, params));
+            }};
+}
+
+PIXELOPS_PROPERTY(Scan, BModes) {
+    const Size size = dice.size() + Size(0, 1);
+    const Mat lines = dice.mat(size, dice.pick({CV_16SC1, CV_32SC1, CV_32FC1, CV_16SC2, CV_32FC2}));
+    BModeParams params{anyProbe(dice), dice.real(2e6, 8e6), 20e6, 0,
+                       EnvelopeMethod(dice.whole(0, 2))};
+    params.gain = DepthGain{{{0, 0}, {1, dice.real(0, 30)}}};
+    params.curve = CompressionCurve::power(
+        dice.oneIn(2) ? std::optional(norm(lines, NORM_INF) + 1) : std::nullopt, 0.5);
+    params.smooth = false;
+    params.picture.size = dice.size();
+    return {imaging(params), {lines}, [=](const auto& out) {
+                Mat staged;
+                pixelops::envelope(lines, staged,
+                                   {params.samplingRate, params.centerFrequency, 0, params.method,
+                                    true, 0, 1, *params.gain});
+                pixelops::logCompress(staged, staged, *params.curve);
+                EXPECT_TRUE(isDrawn(out[0], staged, params.probe, params.picture));
+            }};
+}
+
 TEST_P(Scan, PutsEverySampleInItsPlace) {
     for (const Probe& probe :
          {kProbes[0], kProbes[1], kProbes[2], kProbes[3], Probe{5, 30, 0.2, 2.9}}) {
@@ -39,21 +91,7 @@ TEST_P(Scan, PutsEverySampleInItsPlace) {
             for (const auto& [size, type] :
                  {std::pair(Size(300, 64), CV_8UC1), {{7000, 2}, CV_32FC2}}) {
                 const Mat lines = randomMat(size, type);
-                const Mat image = inDoubles(lines);
-                const ScanLayout layout = scanLayout(probe, params);
-                const Mat picture = run(conversion(probe, params), lines);
-                ASSERT_EQ(picture.size(), layout.size);
-                ASSERT_TRUE(isSampled(
-                    picture,
-                    [&](Point at, Nudge nudge) {
-                        const Point2d source =
-                            nudge(inLines(layout.toMillimetres(at), probe, lines.size()));
-                        const bool isInside = source.x >= 0 && source.x <= lines.cols &&
-                                              source.y >= 0 && source.y <= lines.rows - 1;
-                        return isInside
-                                   ? sampleAt(image, source, INTER_LINEAR, clampedTo(lines.size()))
-                                   : params.fill;
-                    }))
+                ASSERT_TRUE(isDrawn(run(conversion(probe, params), lines), lines, probe, params))
                     << probe.lastAngle << " " << params.pixelSpacing;
             }
         }

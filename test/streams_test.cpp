@@ -2,12 +2,14 @@
 #ifdef PIXELOPS_CUDA
 
 #include <cuda_runtime_api.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <deque>
 #include <opencv2/core/cuda_stream_accessor.hpp>
 #include <thread>
 
+#include "loops.hpp"
 #include "rig.hpp"
 
 namespace cv::pixelops::test {
@@ -48,42 +50,104 @@ TEST_F(Gpu, TakesEachArrayFromEitherSide) {
     }
 }
 
-TEST_F(Gpu, CallsCanBeCapturedAndReplayed) {
-    for (const Workload& workload : workloads()) {
+//! Two calls of a workload, as a graph.
+class Captured {
+public:
+    Captured(const Workload& workload, Memory memory)
+        : workload_(workload),
+          buffers_(withOutputs(workload, detail::randomArrays(workload, {1280, 720})), memory) {
+        cudaGraph_t graph = nullptr;
+        EXPECT_EQ(cudaStreamBeginCapture(handle(), cudaStreamCaptureModeGlobal), cudaSuccess);
+        workload.run(buffers_.arrays(), &stream_);
+        workload.run(buffers_.arrays(), &stream_);
+        EXPECT_EQ(cudaStreamEndCapture(handle(), &graph), cudaSuccess);
+        cudaGraphExec_t replay = nullptr;
+        EXPECT_EQ(cudaGraphInstantiate(&replay, graph, 0), cudaSuccess);
+        replay_.reset(replay, cudaGraphExecDestroy);
+        cudaGraphDestroy(graph);
+    }
+
+    void expectAReplayOnNewInputsToBeRight() {
+        std::vector<Mat> contents(buffers_.arrays().size());
+        for (int i = 0; i < workload_.inputs; ++i) {
+            flip(buffers_.toHost(i), contents[i], -1);
+            contents[i].copyTo(buffers_.arrays()[i]);
+        }
+        cudaDeviceSynchronize();
+        ASSERT_EQ(cudaGraphLaunch(replay_.get(), handle()), cudaSuccess);
+        stream_.waitForCompletion();
+        EXPECT_TRUE(
+            matches(buffers_.toHost(workload_.inputs), onCpu(workload_, contents), kFloatBound))
+            << workload_.name;
+    }
+
+private:
+    cudaStream_t handle() const { return cuda::StreamAccessor::getStream(stream_); }
+
+    Workload workload_;
+    Buffers buffers_;
+    cuda::Stream stream_;
+    std::shared_ptr<CUgraphExec_st> replay_;
+};
+
+TEST_F(Gpu, CallsCanBeCapturedAndReplayedAfterManyOthers) {
+    std::vector<Workload> all = workloads();
+    all.push_back({"coordinates", CV_8UC3,
+                   warping({0.9F, 0.1F, 3, 0, 1, 0}, {}, INTER_LINEAR, BORDER_REFLECT, {})});
+    all.push_back({"windows", CV_8UC1, weighing(false, BORDER_DEFAULT)});
+    std::deque<Captured> graphs;
+    for (const Workload& workload : all) {
         // Its table is made on the host.
         if (workload.name == "phase_error_table") continue;
-        for (const Memory memory : {Memory::Device, Memory::Pinned}) {
-            const Buffers buffers(
-                withOutputs(workload, detail::randomArrays(workload, {1280, 720})), memory);
-            const Arrays& arrays = buffers.arrays();
-            cuda::Stream stream;
-            cudaStream_t handle = cuda::StreamAccessor::getStream(stream);
-            workload.run(arrays, &stream);
-
-            cudaGraph_t graph = nullptr;
-            cudaGraphExec_t replay = nullptr;
-            ASSERT_EQ(cudaStreamBeginCapture(handle, cudaStreamCaptureModeGlobal), cudaSuccess);
-            workload.run(arrays, &stream);
-            workload.run(arrays, &stream);
-            ASSERT_EQ(cudaStreamEndCapture(handle, &graph), cudaSuccess);
-            ASSERT_EQ(cudaGraphInstantiate(&replay, graph, 0), cudaSuccess);
-            stream.waitForCompletion();
-
-            std::vector<Mat> contents(arrays.size());
-            for (int i = 0; i < workload.inputs; ++i) {
-                flip(buffers.toHost(i), contents[i], -1);
-                contents[i].copyTo(arrays[i]);
-            }
-            cudaDeviceSynchronize();
-            ASSERT_EQ(cudaGraphLaunch(replay, handle), cudaSuccess);
-            stream.waitForCompletion();
-            EXPECT_TRUE(
-                matches(buffers.toHost(workload.inputs), onCpu(workload, contents), kFloatBound))
-                << workload.name;
-            cudaGraphExecDestroy(replay);
-            cudaGraphDestroy(graph);
-        }
+        for (const Memory memory : {Memory::Device, Memory::Pinned})
+            graphs.emplace_back(workload, memory).expectAReplayOnNewInputsToBeRight();
     }
+    const Mat lines = randomMat({900, 60}, CV_16S);
+    Mat dst;
+    for (int i = 0; i < 500; ++i)
+        cuda::bMode(lines, dst, {Probe::phased(1, 50.0 + i), 0.1 + i * 5e-4, 1});
+    releaseMemory();
+    for (Captured& graph : graphs) graph.expectAReplayOnNewInputsToBeRight();
+}
+
+TEST_F(Gpu, CallsLeaveAnotherThreadsCaptureAlone) {
+    const Workload workload = detail::bModeWorkload("b_mode", CV_16SC1);
+    const std::vector<Mat> contents =
+        withOutputs(workload, detail::randomArrays(workload, {1280, 720}));
+    for (const Memory memory : {Memory::Pageable, Memory::Pinned, Memory::Device}) {
+        const Buffers buffers({contents[0], Mat::zeros(contents[1].size(), CV_8U)}, memory);
+        cuda::Stream capturing(cudaStreamNonBlocking);
+        cuda::Stream other(cudaStreamNonBlocking);
+        releaseMemory();
+        cudaStream_t handle = cuda::StreamAccessor::getStream(capturing);
+        ASSERT_EQ(cudaStreamBeginCapture(handle, cudaStreamCaptureModeGlobal), cudaSuccess);
+        std::thread([&] {
+            EXPECT_EQ(refusalOf([&] { workload.run(buffers.arrays(), &other); }), "");
+        }).join();
+        cudaGraph_t graph = nullptr;
+        ASSERT_EQ(cudaStreamEndCapture(handle, &graph), cudaSuccess);
+        cudaGraphDestroy(graph);
+        other.waitForCompletion();
+        EXPECT_TRUE(matches(buffers.toHost(1), contents[1]));
+    }
+}
+
+TEST_F(Gpu, CallsNeitherTakeNorLeaveAnError) {
+    const Mat src = randomMat({1920, 1080}, CV_8UC3);
+    Mat dst;
+    void* tooMuch = nullptr;
+    ASSERT_NE(cudaMalloc(&tooMuch, size_t{1} << 50), cudaSuccess);
+    cuda::blur(src, dst, {3, 3});
+    EXPECT_EQ(cudaGetLastError(), cudaErrorMemoryAllocation);
+
+    const cuda::HostMem pinned(src);
+    std::array<cuda::HostMem, 12> results;
+    std::array<cuda::Stream, 12> streams;
+    for (size_t i = 0; i < 36; ++i)
+        cuda::blur(pinned, results[i % 12], {3, 3}, {-1, -1}, BORDER_DEFAULT, streams[i % 12]);
+    EXPECT_EQ(cudaGetLastError(), cudaSuccess);
+    cudaDeviceSynchronize();
+    for (const cuda::HostMem& result : results) EXPECT_TRUE(matches(result.createMatHeader(), dst));
 }
 
 TEST_F(Gpu, QueuedCallsSeeOneAnothersResults) {
@@ -132,16 +196,58 @@ TEST_F(Gpu, ThreadsAndStreamsDoNotDisturbOneAnother) {
     EXPECT_EQ(right, 12 * 10);
 }
 
-TEST_F(Gpu, WorksAfterAReset) {
-    const Mat src = randomMat({1920, 1080}, CV_8UC3);
-    Mat expected;
-    pixelops::unwrapPanorama(src, expected);
-    for (int round = 0; round < 2; ++round) {
-        Mat dst;
-        cuda::unwrapPanorama(src, dst);
-        EXPECT_TRUE(matches(dst, expected));
-        if (round == 0) cuda::resetDevice();
+TEST_F(Gpu, ManyThreadsRunEveryOperationAtOnce) {
+    std::array<std::thread, 12> callers;
+    for (int i = 0; i < 12; ++i) {
+        callers[i] = std::thread([i] {
+            cuda::setDevice(i % cuda::getCudaEnabledDeviceCount());
+            cuda::Stream stream;
+            for (size_t turn = 0; turn < workloads().size(); ++turn) {
+                const Workload& workload = workloads()[(turn + i) % workloads().size()];
+                const std::vector<Mat> contents =
+                    detail::randomArrays(workload, {320 + 32 * i, 240});
+                const Buffers buffers(contents, static_cast<Memory>(i % 3));
+                workload.run(buffers.arrays(), &stream);
+                stream.waitForCompletion();
+                EXPECT_TRUE(matches(buffers.toHost(workload.inputs), onCpu(workload, contents),
+                                    kFloatBound))
+                    << workload.name;
+            }
+        });
     }
+    for (std::thread& caller : callers) caller.join();
+}
+
+TEST_F(Gpu, WorksOnEachDeviceAndAfterAReset) {
+    for (int round = 0; round < 2 * cuda::getCudaEnabledDeviceCount(); ++round) {
+        cuda::setDevice(round / 2);
+        const BackendScope scope(Backend::CUDA);
+        for (const Workload& workload : workloads()) {
+            std::vector<Mat> arrays = detail::randomArrays(workload, {1280, 720});
+            const Mat expected = onCpu(workload, arrays);
+            workload.run(Arrays(arrays.begin(), arrays.end()), nullptr);
+            EXPECT_TRUE(matches(arrays[workload.inputs], expected, kFloatBound)) << workload.name;
+        }
+        cuda::resetDevice();
+    }
+    cuda::setDevice(0);
+}
+
+TEST_F(Gpu, TheProcessMayEndWithWorkInFlight) {
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    const auto queueAndExit = [] {
+        alarm(60);
+        const Workload workload = detail::bModeWorkload("b_mode", CV_16SC1);
+        const std::vector<Mat> contents =
+            withOutputs(workload, detail::randomArrays(workload, {3840, 2160}));
+        const Buffers pinned(contents, Memory::Pinned);
+        const Buffers resident(contents, Memory::Device);
+        cuda::Stream stream;
+        for (int i = 0; i < 100; ++i)
+            workload.run((i % 2 == 0 ? pinned : resident).arrays(), &stream);
+        std::exit(stream.queryIfComplete() ? 1 : 0);
+    };
+    EXPECT_EXIT(queueAndExit(), testing::ExitedWithCode(0), "");
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <complex>
 
-#include "rig.hpp"
+#include "trials.hpp"
 
 namespace cv::pixelops::test {
 namespace {
@@ -230,6 +230,128 @@ TEST_P(Surface, TheFusedCallsAreTheirSteps) {
                 expected));
         }
     }
+}
+
+//! What a camera captures whose pixels see the given columns of the projector.
+std::vector<Mat> capturesOf(const Mat_<float>& columns, const FringeSequence& sequence, int depth) {
+    std::vector<Mat> frames;
+    pixelops::generateFringes(frames, {kProjector.width, 1}, sequence, 1, {},
+                              depth == CV_8U ? CV_8U : CV_16U);
+    for (Mat& frame : frames) {
+        const Mat_<float> pattern = frame;
+        Mat_<float> seen(columns.size());
+        std::transform(columns.begin(), columns.end(), seen.begin(),
+                       [&](float x) { return pattern(cvRound(x)); });
+        seen.convertTo(frame, depth, depth == CV_32F ? 1.0 / 65535 : 1);
+    }
+    return frames;
+}
+
+PIXELOPS_PROPERTY(Surface, Scans) {
+    const FringeSequence& sequence = kSequences[dice.whole(0, 3)];
+    const int count = sequence.frameCount();
+    const Mat_<float> columns = Mat_<int>(dice.mat(dice.size(3000), CV_32F) * 1200 + 40);
+    std::vector<Mat> inputs = capturesOf(columns, sequence, dice.pick({CV_8U, CV_16U, CV_32F}));
+    Mat phase;
+    pixelops::absolutePhase(inputs, phase, sequence);
+    const double period = *std::min_element(sequence.periods.begin(), sequence.periods.end());
+    EXPECT_TRUE(matches(phase, columns * (CV_2PI / period), 0.01));
+
+    const ScannerCalibration rig = detail::referenceCalibration(columns.size());
+    const int goal = dice.whole(0, 2);
+    Mat expected = phase.clone();
+    if (goal == 1) pixelops::phaseToPoints(phase, expected, sequence, rig);
+    if (goal == 2) {
+        inputs.push_back(dice.mat(columns.size(), dice.pick({CV_32FC1, CV_32FC4})));
+        pixelops::phaseToHeight(phase, inputs.back(), expected, detail::kReferenceGeometry);
+    }
+    const auto scan = [=](const Arrays& a, cuda::Stream* stream) {
+        withList(a, 0, count, [&](auto& frames) {
+            if (goal == 0)
+                return PIXELOPS_CALL(absolutePhase, frames, a.back(), sequence, PhaseParams());
+            if (goal == 1)
+                return PIXELOPS_CALL(fringesToPoints, frames, a.back(), sequence, rig,
+                                     PhaseParams());
+            PIXELOPS_CALL(fringesToHeight, frames, a[count], a.back(), sequence,
+                          detail::kReferenceGeometry, PhaseParams());
+        });
+    };
+    return {scan, inputs, [=](const auto& out) { EXPECT_TRUE(matches(out[0], expected)); }};
+}
+
+PIXELOPS_PROPERTY(Surface, Unwrappings) {
+    const FringeSequence& sequence = kSequences[dice.whole(0, 2)];
+    const Mat_<double> columns = dice.mat(dice.size(), CV_64F) * 1279;
+    std::vector<Mat> phases;
+    for (const double period : sequence.periods) {
+        Mat_<float> phase(columns.size());
+        std::transform(columns.begin(), columns.end(), phase.begin(),
+                       [&](double x) { return CV_2PI * std::fmod(x / period, 1); });
+        phases.push_back(phase);
+    }
+    const auto unwrap = [=](const Arrays& a, cuda::Stream* stream) {
+        withList(a, 0, static_cast<int>(sequence.periods.size()), [&](auto& list) {
+            PIXELOPS_CALL(unwrapPhase, list, a.back(), sequence, noArray(), noArray());
+        });
+    };
+    const double period = *std::min_element(sequence.periods.begin(), sequence.periods.end());
+    return {unwrap, phases, [=](const auto& out) {
+                EXPECT_TRUE(matches(Mat_<double>(out[0]), columns * (CV_2PI / period), 1e-4));
+            }};
+}
+
+PIXELOPS_PROPERTY(Surface, Triangulations) {
+    const Size size = dice.size(2000);
+    ScannerCalibration rig = detail::referenceCalibration(size);
+    rig.cameraMatrix(0, 0) = rig.cameraMatrix(1, 1) = std::max({400, size.width, size.height});
+    rig.cameraDistortion = {dice.real(-0.2, 0.2), dice.real(0, 0.1), dice.real(-0.002, 0.002), 0};
+    const FringeSequence sequence{{dice.real(10, 100)}};
+    Mat_<Vec3f> points(size);
+    Mat_<float> phase(size);
+    for (int i = 0; i < size.area(); ++i) {
+        points(i) = dice.real(400, 500) * rayThrough({i % size.width, i / size.width}, rig);
+        phase(i) = static_cast<float>(CV_2PI / sequence.periods[0] * projected(points(i), rig).x);
+    }
+    return {[=](const Arrays& a, cuda::Stream* stream) {
+                PIXELOPS_CALL(phaseToPoints, a[0], a[1], sequence, rig);
+            },
+            {phase},
+            [=](const auto& out) { EXPECT_TRUE(matches(out[0], points, 0.02)); }};
+}
+
+PIXELOPS_PROPERTY(Surface, Heights) {
+    const HeightParams geometry{dice.real(500, 900), dice.real(100, 200) * dice.pick({-1, 1}),
+                                0.08};
+    const Mat_<float> reference = dice.mat(dice.size(), CV_32F) * 300;
+    const auto phaseAt = [&](const Mat_<double>& height) -> Mat {
+        return Mat_<float>(
+            Mat_<double>(Mat_<double>(reference) + CV_2PI * geometry.frequency * geometry.baseline *
+                                                       height / (geometry.standOff - height)));
+    };
+    const Mat_<float> truth = dice.mat(reference.size(), CV_32F) * 100;
+    const Mat phase = phaseAt(truth);
+    if (dice.oneIn(2)) {
+        return {[=](const Arrays& a, cuda::Stream* stream) {
+                    PIXELOPS_CALL(phaseToHeight, a[0], a[1], a[2], geometry);
+                },
+                {phase, reference},
+                [=](const auto& out) { EXPECT_TRUE(matches(out[0], truth, 0.001)); }};
+    }
+    std::vector<double> heights{0, 50, 100};
+    for (int more = dice.upTo(10) - 1; more > 0; --more) heights.push_back(dice.real(-10, 110));
+    std::vector<Mat> planes;
+    for (const double height : heights)
+        planes.push_back(phaseAt(Mat_<double>(reference.size(), height)));
+    const auto fit = [=](const Arrays& a, cuda::Stream* stream) {
+        withList(a, 0, static_cast<int>(heights.size()), [&](auto& list) {
+            PIXELOPS_CALL(fitHeightCoefficients, list, heights, a.back());
+        });
+    };
+    return {fit, planes, [=](const auto& out) {
+                Mat height;
+                pixelops::phaseToHeight(phase, out[0], height);
+                EXPECT_TRUE(matches(height, truth, 0.002));
+            }};
 }
 
 TEST_P(Surface, AGrayCodeThatIsOutOfRegisterMakesNoJump) {

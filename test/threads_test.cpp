@@ -1,4 +1,3 @@
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -38,14 +37,39 @@ TEST_F(Threads, FollowOpenCVsSettingAndTheWork) {
 
 TEST_F(Threads, WorkAgainInAForkedChild) {
     ASSERT_TRUE(blursRight());
-    const pid_t child = fork();
-    if (child == 0) {
+    EXPECT_EQ(statusOfChild([&] { return blursRight() && blursRight(); }), 0);
+}
+
+TEST_F(Threads, WorkInAChildThatWasForkedDuringOtherCalls) {
+    std::atomic<bool> stop{false};
+    std::thread busy([&] {
+        while (!stop) EXPECT_TRUE(blursRight());
+    });
+    for (int i = 0; i < 20; ++i) EXPECT_EQ(statusOfChild([&] { return blursRight(); }), 0);
+    stop = true;
+    busy.join();
+}
+
+TEST_F(Threads, ServeCallsWhileTheProcessEnds) {
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    const auto exitDuringCalls = [] {
         alarm(60);
-        _exit(blursRight() && blursRight() ? 0 : 1);
-    }
-    int status = -1;
-    waitpid(child, &status, 0);
-    EXPECT_EQ(status, 0);
+        static const auto scan = [] {
+            Mat dst;
+            pixelops::bMode(Mat(300, 900, CV_16S, Scalar(5)), dst, {Probe::phased(1, 100), 0.2, 1});
+            return dst;
+        };
+        static const Mat expected = scan();
+        std::thread([] {
+            while (true) scan();
+        }).detach();
+        // By then this thread's own storage is gone.
+        std::atexit([] {
+            if (!matches(scan(), expected)) _exit(1);
+        });
+        std::exit(0);
+    };
+    EXPECT_EXIT(exitDuringCalls(), testing::ExitedWithCode(0), "");
 }
 
 TEST_F(Threads, WakeAfterSleeping) {

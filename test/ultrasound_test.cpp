@@ -2,7 +2,7 @@
 #include <climits>
 #include <cmath>
 
-#include "rig.hpp"
+#include "trials.hpp"
 
 namespace cv::pixelops::test {
 namespace {
@@ -74,6 +74,48 @@ TEST_P(Ultrasound, EnvelopeIsExactForAnyFilter) {
             }
         }
     }
+}
+
+PIXELOPS_PROPERTY(Ultrasound, Filters) {
+    const Size size = dice.size(30000);
+    const Mat lines = dice.mat(size, dice.pick({CV_16S, CV_32S}));
+    const Size taps(dice.upTo(dice.oneIn(8) ? 512 : 40), 1);
+    const Fir fir{dice.mat(taps, dice.pick({CV_8S, CV_16S})),
+                  dice.upTo(1 << 30) * dice.pick({1, 1, -1}), dice.upTo(100)};
+    if (dice.oneIn(2))
+        return {fir, {lines}, [=](const auto& out) {
+                    EXPECT_TRUE(matches(out[0], referenceEnvelope(lines, fir)));
+                }};
+    static const CompressionCurve curve = CompressionCurve::decibels(30000);
+    const auto fused = [=](const Arrays& a, cuda::Stream* stream) {
+        PIXELOPS_CALL(logEnvelope, a[0], a[1], fir.halfTaps, fir.divisor, fir.step, fir.kept(a[0]),
+                      curve);
+    };
+    return {fused, {lines}, [=](const auto& out) {
+                EXPECT_TRUE(
+                    matches(out[0], referenceLevels(referenceEnvelope(lines, fir), sixtyDecibels)));
+            }};
+}
+
+PIXELOPS_PROPERTY(Ultrasound, Compressions) {
+    const Size size = dice.size();
+    Mat src = dice.mat(size, dice.pick({CV_16U, CV_16S}));
+    src.convertTo(src, dice.pick({-1, CV_32S, CV_32F}));
+    // A maximum that is a power of two divides exactly.
+    const bool isRelative = dice.oneIn(2);
+    if (isRelative) {
+        src = min(src, 16384);
+        src(Rect{dice.whole(0, size.width - 1), dice.whole(0, size.height - 1), 1, 1}) = 16384;
+    }
+    const double exponent = dice.real(0.2, 2);
+    return {compression(CompressionCurve::power(isRelative ? std::nullopt : std::optional(16384),
+                                                exponent)),
+            {src},
+            [=](const auto& out) {
+                EXPECT_TRUE(matches(out[0], referenceLevels(src, [&](double a) {
+                                        return 255 * std::pow(a / 16384, exponent);
+                                    })));
+            }};
 }
 
 TEST_P(Ultrasound, EnvelopeSurvivesTheMostNegativeSamples) {

@@ -1,4 +1,4 @@
-#include "rig.hpp"
+#include "trials.hpp"
 
 #ifdef PIXELOPS_LIBYUV
 #include <libyuv.h>
@@ -182,6 +182,48 @@ TEST_P(Video, FollowsTheStandardInEveryLayoutAndSize) {
             ASSERT_TRUE(decodesRight(picture, frame, params));
         }
     }
+}
+
+PIXELOPS_PROPERTY(Video, Encodings) {
+    const int index = dice.whole(0, 119);
+    const YUVParams params = variant(index, dice.whole(YUV_I420, YUV_P010));
+    const int channels = dice.whole(3, 4);
+    const Mat src = dice.mat(dice.size(), CV_MAKETYPE(params.depth, channels));
+    return {encoding(params), {src}, [=](const auto& out) {
+                EXPECT_TRUE(encodesRight(out[0], src, params));
+            }};
+}
+
+PIXELOPS_PROPERTY(Video, Decodings) {
+    const int index = dice.whole(0, 119);
+    YUVParams params = variant(index, dice.whole(YUV_I420, YUV_P010));
+    params.size = dice.size();
+    Mat frame;
+    pixelops::encodeYUV(Mat::zeros(params.size, CV_8UC3), frame, params);
+    frame = dice.mat(frame.size(), frame.type());
+    if (params.layout == YUV_P010) frame &= Scalar(0xffc0);
+    return {decoding(params), {frame}, [=](const auto& out) {
+                EXPECT_TRUE(decodesRight(out[0], frame, params));
+            }};
+}
+
+TEST_P(Video, DecodesADecodersSurfaceAsWhenPacked) {
+    const Mat frame = randomMat({1920, 1620}, CV_8U);
+    Mat luma(1080, 2048, CV_8U, Scalar(1));
+    Mat chroma(540, 1088, CV_8UC2, Scalar(2, 3));
+    frame.rowRange(0, 1080).copyTo(luma.colRange(0, 1920));
+    frame.rowRange(1080, 1620).reshape(2).copyTo(chroma.colRange(0, 960));
+    Placed y(luma, Rect(0, 0, 1920, 1080), GetParam().memory);
+    Placed uv(chroma, Rect(0, 0, 960, 540), GetParam().memory);
+    Placed dst(Mat::zeros(1080, 1920, CV_8UC3), GetParam().memory);
+    runOn(
+        [](const Arrays& a, cuda::Stream* stream) {
+            withList(a, 0, 2, [&](auto& planes) {
+                PIXELOPS_CALL(decodeYUV, planes, a[2], YUVParams{YUV_NV12});
+            });
+        },
+        {y.array(), uv.array(), dst.array()});
+    EXPECT_TRUE(matches(dst.parent(), run(decoding({YUV_NV12}), frame)));
 }
 
 TEST_P(Video, TakesSeparatePlanesWithTheirOwnSteps) {

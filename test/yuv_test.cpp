@@ -1,4 +1,4 @@
-#include "rig.hpp"
+#include "trials.hpp"
 
 namespace cv::pixelops::test {
 namespace {
@@ -66,6 +66,29 @@ TEST_P(CvtColorYuv, MatchesOpenCVForEveryCodeThatHalvesChroma) {
             ASSERT_TRUE(matches(run(conversion(code), src), byOpenCV(src, code), 1)) << code;
         }
     }
+}
+
+PIXELOPS_PROPERTY(CvtColorYuv, Codes) {
+    const Size size = dice.size();
+    const Size even = size + Size(size.width % 2, size.height % 2);
+    const int depth = dice.pick({CV_8U, CV_16U, CV_32F});
+    const int channels = dice.whole(3, 4);
+    const int swapped = dice.whole(0, 1);
+    const auto [code, shape] = dice.pick<std::pair<int, detail::Shape>>(
+        {{dice.pick({COLOR_BGR2YUV, COLOR_BGR2YCrCb}) + swapped,
+          {size, CV_MAKETYPE(depth, channels)}},
+         {dice.pick({COLOR_YUV2BGR, COLOR_YCrCb2BGR}) + swapped, {size, CV_MAKETYPE(depth, 3)}},
+         {dice.whole(COLOR_RGB2YUV_I420, COLOR_BGRA2YUV_YV12), {even, CV_8UC(channels)}},
+         {dice.whole(COLOR_YUV2RGB_NV12, COLOR_YUV2GRAY_420),
+          {{even.width, even.height * 3 / 2}, CV_8UC1}},
+         {dice.pick(
+              {+COLOR_YUV2RGB_UYVY + swapped, dice.whole(COLOR_YUV2RGB_YUY2, COLOR_YUV2GRAY_YUY2)}),
+          {{even.width, size.height}, CV_8UC2}}});
+    const Mat src = dice.mat(shape.size, shape.type);
+    const double tolerance = src.depth() == CV_32F ? 1e-6 : 1;
+    return {conversion(code), {src}, [=, code = code](const auto& out) {
+                EXPECT_TRUE(matches(out[0], byOpenCV(src, code), tolerance)) << code;
+            }};
 }
 
 TEST_P(CvtColorYuv, TakesTheNewerCodesOnAnyOpenCV) {

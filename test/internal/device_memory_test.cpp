@@ -63,12 +63,62 @@ TEST_F(Gpu, KeepsLittleMemoryAndReleasesIt) {
     EXPECT_GE(freeDeviceBytes(), before);
 }
 
+void favourTheGpu() {
+    const detail::Curves slowCpu{"unwrapPanorama", 1, {1}, {1e-9}, {1e-9}, {{1}}, {{1e-9}}};
+    detail::adoptProfile(detail::Profile{"", detail::gpu::deviceName(), {1}, {slowCpu}});
+}
+
+TEST_F(Gpu, AForkedChildGoesBackToTheCpu) {
+    const Mat src = randomMat({640, 480}, CV_8UC3);
+    Mat expected;
+    favourTheGpu();
+    pixelops::unwrapPanorama(src, expected);
+    EXPECT_EQ(lastDecision().backend, Backend::CUDA);
+    EXPECT_EQ(statusOfChild([&] {
+                  Mat dst;
+                  pixelops::unwrapPanorama(src, dst);
+                  return lastDecision().backend == Backend::CPU && matches(dst, expected) &&
+                         !refusalOf([&] { cuda::unwrapPanorama(src, dst); }).empty();
+              }),
+              0);
+    detail::adoptProfile(std::nullopt);
+}
+
+TEST_F(Gpu, OutOfMemoryStillPassesHostDataInStrips) {
+    const Size size(16000, 16000);
+    constexpr size_t kLeftBytes = 192 << 20;
+    for (const detail::Workload& workload :
+         {detail::boxWorkload(CV_8UC1, 31),
+          detail::conversionWorkload("i420", CV_8UC3, COLOR_BGR2YUV_I420),
+          detail::firWorkload(CV_16SC1, 30, true), detail::ratioWorkload(CV_8UC1)}) {
+        Mat src = repeat(randomMat(size / 8, workload.inputType), 8, 8);
+        Mat expected;
+        Mat dst;
+        const auto runInto = [&](Mat& out, Backend backend) {
+            const BackendScope scope(backend);
+            Arrays arrays(workload.inputs, src);
+            arrays.emplace_back(out);
+            workload.run(arrays, nullptr);
+        };
+        runInto(expected, Backend::CPU);
+        auto spare = std::make_unique<cuda::GpuMat>(1, kLeftBytes, CV_8U);
+        const auto taken = exhaustDevice();
+        spare.reset();
+        ASSERT_LT(freeDeviceBytes(), src.total() * src.elemSize());
+        runInto(dst, Backend::CUDA);
+        EXPECT_TRUE(matches(dst, expected)) << workload.name;
+        if (dst.type() != src.type()) continue;
+        cuda::Stream stream;
+        workload.run({src, src}, &stream);
+        EXPECT_TRUE(matches(src, expected)) << workload.name << " in place";
+    }
+}
+
 TEST_F(Gpu, OutOfMemoryIsAnErrorOnlyWhenAskedFor) {
     const Mat src = randomMat({4000, 4000}, CV_8UC3);
     Mat expected;
     pixelops::unwrapPanorama(src, expected);
-    const detail::Curves slowCpu{"unwrapPanorama", 1, {1}, {1e-9}, {1e-9}, {{1}}, {{1e-9}}};
-    detail::adoptProfile(detail::Profile{"", detail::gpu::deviceName(), {1}, {slowCpu}});
+    favourTheGpu();
 
     Mat dst;
     pixelops::unwrapPanorama(src, dst);

@@ -52,6 +52,7 @@ void boxFilter(const char* name, InputArray src, OutputArray dst, int ddepth, Si
                Point anchor, bool normalize, int borderType, cuda::Stream* stream) {
     Call call(name, stream);
     const Array& in = call.input("src", src);
+    if (ddepth > CV_64FC4) call.refuse("ddepth", text(ddepth), "-1 or a depth");
     ddepth = ddepth < 0 ? in.depth() : CV_MAT_DEPTH(ddepth);
     checkDepths(call, in, ddepth);
     if (ksize.empty() || ksize.width > kMaxWindow || ksize.height > kMaxWindow) {

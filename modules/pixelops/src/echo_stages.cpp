@@ -7,7 +7,7 @@ constexpr int kMaxAveraging = 4096;
 constexpr double kMaxDecibels = 300;
 
 void takeTaps(const Call& call, const EnvelopeParams& params, DetectPlan& plan) {
-    const Mat& taps = params.taps.empty() ? designedTaps(call, params) : params.taps;
+    const Mat taps = params.taps.empty() ? designedTaps(call, params) : params.taps;
     if ((taps.type() != CV_32FC1 && taps.type() != CV_32FC2) || taps.rows != 1 ||
         taps.cols > kMaxComplexTaps) {
         call.refuse("taps", text(Size(taps.cols, taps.rows)) + " " + typeToString(taps.type()),

@@ -19,7 +19,7 @@ struct Band {
 Band bandOf(const Checks& checks, const EnvelopeParams& params);
 
 //! Valid until the calling thread's next design.
-const Mat& designedTaps(const Checks& checks, const EnvelopeParams& params);
+Mat designedTaps(const Checks& checks, const EnvelopeParams& params);
 
 const Array& linesOf(Call& call, InputArray lines, int mostChannels);
 

@@ -78,7 +78,7 @@ Band bandOf(const Checks& checks, const EnvelopeParams& params) {
     return {center, params.bandwidth > 0 ? params.bandwidth / params.samplingRate : 0.8 * room};
 }
 
-const Mat& designedTaps(const Checks& checks, const EnvelopeParams& params) {
+Mat designedTaps(const Checks& checks, const EnvelopeParams& params) {
     checks.requireChoice("method", params.method, ENVELOPE_RECTIFY + 1,
                          "ENVELOPE_HILBERT, _DEMODULATE or _RECTIFY");
     const Band band = bandOf(checks, params);
@@ -95,12 +95,15 @@ const Mat& designedTaps(const Checks& checks, const EnvelopeParams& params) {
     }
 
     // A design takes longer than a frame on a GPU does, and the next frame wants the same one.
+    // Nothing here has a destructor, so a call still works while its thread is ending.
     thread_local std::tuple<EnvelopeMethod, bool, double, double> lastKey;
-    thread_local Mat last;
+    thread_local std::array<float, size_t{2} * kMaxComplexTaps> kept;
+    const int reach = std::min(cvCeil(taps / 2), kMaxComplexTaps / 2);
+    Mat last(1, 2 * reach + 1, params.method == ENVELOPE_RECTIFY ? CV_32FC1 : CV_32FC2,
+             kept.data());
     const std::tuple key(params.method, params.bandPass, band.center, band.width);
     if (key != lastKey) {
-        last = design(params.method, params.bandPass, band,
-                      std::min(cvCeil(taps / 2), kMaxComplexTaps / 2));
+        design(params.method, params.bandPass, band, reach).copyTo(last);
         lastKey = key;
     }
     return last;

@@ -110,7 +110,12 @@ Sampling samplingFor(const Call& call, const Array& in, const char* name, int in
     withType<uint8_t, uint16_t, int16_t, float, double>(sampling.depth, [&](auto sample) {
         isKnown = true;
         for (int c = 0; c < 4; ++c) {
-            sample = saturate_cast<decltype(sample)>(fill[c]);
+            double value = fill[c];
+            if (std::is_integral_v<decltype(sample)> && c < in.channels() && !std::isfinite(value))
+                call.refuse("the fill value", text(value), "finite, for an image of integers");
+            if (std::is_integral_v<decltype(sample)>)
+                value = std::fmax(std::fmin(value, 1e6), -1e6);
+            sample = saturate_cast<decltype(sample)>(value);
             std::memcpy(sampling.fill + c * sizeof sample, &sample, sizeof sample);
         }
     });

@@ -109,7 +109,7 @@ void cvtColorYUV(InputArray src, OutputArray dst, int code, int dcn, cuda::Strea
     Call call("cvtColorYUV", stream);
     const Codes& codes = entryFor(call, code);
     const bool toColor = !codes.encodes && codes.channels == 3;
-    if (dcn > 0 && dcn != codes.channels && !(toColor && dcn == 4)) {
+    if (dcn != 0 && dcn != codes.channels && !(toColor && dcn == 4)) {
         call.refuse("dcn", text(dcn), toColor ? "0, 3 or 4" : "0 or " + text(codes.channels));
     }
     if (isList(src) || isList(dst))
@@ -130,7 +130,7 @@ void cvtColorYUV(InputArray src, OutputArray dst, int code, int dcn, cuda::Strea
         conversion.colorDepth = conversion.format.depth = depth;
     }
     if (!codes.encodes) {
-        if (dcn <= 0)
+        if (dcn == 0)
             conversion.channels = code == codes.bgra || code == codes.rgba ? 4 : codes.channels;
         return decode(call, Frame(call, src, conversion.format), dst, conversion);
     }

@@ -78,6 +78,8 @@ const Array& Arguments::addInput(const char* name, int index, InputArray array, 
     if (in.size.width > maxSide || in.size.height > maxSide) {
         refuse(in.label(), text(in.size), "at most " + text(maxSide) + " a side");
     }
+    if (maxSide == kMaxSide && in.pixels() > kMaxPixels)
+        refuse(in.label(), text(in.size), "at most 2^33 pixels");
     locate(in);
     return in;
 }

@@ -5,6 +5,7 @@
 
 #include "runtime/choice.hpp"
 #include "runtime/gpu.hpp"
+#include "runtime/scratch.hpp"
 #include "runtime/threads.hpp"
 
 namespace cv::pixelops::detail {
@@ -21,9 +22,9 @@ void bind(Operand& operand, const Array& array, const Region& region) {
 }
 
 std::shared_ptr<void> copyOnHost(Operand& operand) {
-    std::shared_ptr<void> copy(fastMalloc(operand.bytes()), fastFree);
+    auto copy = std::make_shared<Scratch>(operand.bytes());
     const View original = operand.view;
-    operand.moveTo(static_cast<uint8_t*>(copy.get()));
+    operand.moveTo(copy->as<uint8_t>());
     const RowCopy rows{original, operand.view, {0, original.rows}, operand.rowBytes()};
     copyRows(&rows, 1);
     return copy;
@@ -118,7 +119,9 @@ void Call::run() {
         if (operand.side == Side::Temporary ||
             std::none_of(storage.begin(), storage.end(), isInTheWay))
             continue;
-        copies.push_back(onGpu ? gpu::copyOnDevice(operand, stream_) : copyOnHost(operand));
+        // Pageable memory has no work queued on it, and its copy can still go through in strips.
+        const bool isQueued = onGpu && (operand.side == Side::Device || gpu::isPinned(operand));
+        copies.push_back(isQueued ? gpu::copyOnDevice(operand, stream_) : copyOnHost(operand));
     }
 
     createOutputs();

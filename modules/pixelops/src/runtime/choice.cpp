@@ -1,5 +1,7 @@
 #include "runtime/choice.hpp"
 
+#include <pthread.h>
+
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
@@ -71,22 +73,49 @@ private:
     mutable bool fitsGpu_ = false;
 };
 
-std::atomic<bool> profileIsSettled{false};
+class ProfileSlot {
+public:
+    //! Never destroyed, so that calls from other objects' destructors still find it.
+    static ProfileSlot& instance() {
+        static ProfileSlot* const slot = [] {
+            // A child must not inherit the lock from a thread that it does not have.
+            const auto unlock = [] { instance().mutex_.unlock(); };
+            pthread_atfork([] { instance().mutex_.lock(); }, unlock, unlock);
+            return new ProfileSlot;
+        }();
+        return *slot;
+    }
 
-// Never destroyed, so that calls from other objects' destructors still find it.
-std::shared_ptr<const ProfileInUse>* profileSlot() {
-    static auto* const slot = new std::shared_ptr<const ProfileInUse>;
-    return slot;
-}
+    bool wasSet() const { return state_ != State::Unset; }
+
+    std::shared_ptr<const ProfileInUse> get() const {
+        if (state_ != State::Full) return nullptr;
+        const std::lock_guard<std::mutex> lock(mutex_);
+        return inUse_;
+    }
+
+    void set(std::shared_ptr<const ProfileInUse> inUse) {
+        const std::lock_guard<std::mutex> lock(mutex_);
+        inUse_.swap(inUse);
+        state_ = inUse_ ? State::Full : State::Empty;
+    }
+
+private:
+    enum class State { Unset, Empty, Full };
+
+    mutable std::mutex mutex_;
+    std::atomic<State> state_{State::Unset};
+    std::shared_ptr<const ProfileInUse> inUse_;
+};
 
 std::shared_ptr<const ProfileInUse> currentProfile() {
     [[maybe_unused]] static const bool loaded = [] {
-        if (profileIsSettled) return false;
+        if (ProfileSlot::instance().wasSet()) return false;
         std::error_code ignored;
         const std::string path = defaultProfilePath();
         return std::filesystem::exists(path, ignored) && loadProfile(path);
     }();
-    return std::atomic_load(profileSlot());
+    return ProfileSlot::instance().get();
 }
 
 void computeOnCpu(const Job& job, const char* reason) {
@@ -172,10 +201,8 @@ const Load& lastLoad() {
 }
 
 void adoptProfile(std::optional<Profile> profile) {
-    profileIsSettled = true;
-    std::atomic_store(profileSlot(), profile
-                                         ? std::make_shared<const ProfileInUse>(std::move(*profile))
-                                         : nullptr);
+    ProfileSlot::instance().set(profile ? std::make_shared<const ProfileInUse>(std::move(*profile))
+                                        : nullptr);
 }
 
 }  // namespace detail

@@ -8,7 +8,7 @@
 namespace cv::pixelops::detail {
 namespace {
 
-constexpr size_t kMostKeptBytes = 8 << 20;
+constexpr size_t kMostKeptBytes = 32 << 20;
 
 struct Block {
     std::unique_ptr<void, void (*)(void*)> memory{nullptr, fastFree};
@@ -20,7 +20,7 @@ thread_local int depth = 0;
 thread_local bool threadHasEnded = false;
 
 struct Shelf {
-    std::array<Block, 3> blocks;
+    std::array<Block, 4> blocks;
     ~Shelf() { threadHasEnded = true; }
 };
 

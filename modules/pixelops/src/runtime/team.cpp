@@ -12,7 +12,6 @@
 #include <chrono>
 #include <condition_variable>
 #include <mutex>
-#include <system_error>
 #include <thread>
 
 namespace cv::pixelops::detail {
@@ -41,8 +40,7 @@ bool pollBriefly(const Condition& isMet) {
 class Team {
 public:
     bool run(const SharedWork& work) {
-        const std::unique_lock<std::mutex> lock(busy_, std::try_to_lock);
-        if (!lock) return false;
+        if (busy_.exchange(true, std::memory_order_acquire)) return false;
         if (work.threads > size_) grow(work.threads);
 
         work_ = work;
@@ -56,6 +54,7 @@ public:
         takePart(0);
         while (!pollBriefly([&] { return unfinished_.load(std::memory_order_acquire) == 0; })) {
         }
+        busy_.store(false, std::memory_order_release);
         return true;
     }
 
@@ -75,7 +74,7 @@ private:
 #pragma omp parallel num_threads(count)
                 help(first + omp_get_thread_num());
             }).detach();
-        } catch (const std::system_error&) {
+        } catch (const std::exception&) {
             return;
         }
         size_ = threads;
@@ -128,7 +127,7 @@ private:
     }
 
     std::array<Seat, kMaxThreads> seats_;
-    std::mutex busy_;
+    std::atomic<bool> busy_{false};
     int size_ = 1;
     unsigned calls_ = 0;
     alignas(128) SharedWork work_{};

@@ -99,14 +99,15 @@ int allowedThreads() {
 }
 
 int runOnCpu(const Job& job, Tier tier) {
+    const auto runStage = [&](const Stage& stage, const Operands& operands) {
+        return forRows(stage.work, [&](Rows rows) { stage.computeOnCpu(operands, tier, rows); });
+    };
+    if (job.stages.size() == 1) return runStage(job.stages[0], job.operands);
     Operands operands = job.operands;
     const Scratch temporaries(job.temporaryBytes());
     placeTemporaries(operands, temporaries.as<uint8_t>());
     int threads = 1;
-    for (const Stage& stage : job.stages) {
-        const auto compute = [&](Rows rows) { stage.computeOnCpu(operands, tier, rows); };
-        threads = std::max(threads, forRows(stage.work, compute));
-    }
+    for (const Stage& stage : job.stages) threads = std::max(threads, runStage(stage, operands));
     return threads;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "runtime/gpu.hpp"
@@ -13,6 +14,7 @@ namespace cv::pixelops::detail::gpu {
 namespace {
 
 constexpr uint64_t kKeptDeviceBytes = uint64_t{256} << 20;
+constexpr size_t kKeptStagingBytes = 64 << 20;
 constexpr int kMostLaneSets = 8;
 
 struct Context {
@@ -78,12 +80,16 @@ bool isCapturing(cudaStream_t stream) {
 }
 
 std::shared_ptr<uint8_t> deviceScratch(size_t bytes, cudaStream_t stream) {
+    const BesideCaptures besideCaptures;
     void* memory = nullptr;
     checkAllocation(isCapturing(stream)
                         ? cudaMallocAsync(&memory, bytes, stream)
                         : cudaMallocFromPoolAsync(&memory, bytes, currentContext().pool, stream),
                     "device", bytes);
-    return {static_cast<uint8_t*>(memory), [stream](void* used) { cudaFreeAsync(used, stream); }};
+    return {static_cast<uint8_t*>(memory), [stream](void* used) {
+                const BesideCaptures whileFreeing;
+                cudaFreeAsync(used, stream);
+            }};
 }
 
 void Lanes::create() {
@@ -162,6 +168,12 @@ uint8_t* Lanes::staging(size_t bytes) {
         stagingBytes_ = rounded;
     }
     return static_cast<uint8_t*>(staging_);
+}
+
+void Lanes::trimStaging() {
+    if (stagingBytes_ <= kKeptStagingBytes) return;
+    stagingBytes_ = 0;
+    check(cudaFreeHost(std::exchange(staging_, nullptr)), "freeing pinned memory");
 }
 
 std::string deviceName() {

@@ -14,6 +14,19 @@ void check(cudaError_t status, const char* doing);
 
 bool isCapturing(cudaStream_t stream);
 
+//! Within its scope, this thread's waits and allocations do not spoil a graph that another thread
+//! is capturing. CUDA forbids them by default, even on unrelated streams.
+class BesideCaptures {
+public:
+    BesideCaptures() { cudaThreadExchangeStreamCaptureMode(&mode_); }
+    ~BesideCaptures() { cudaThreadExchangeStreamCaptureMode(&mode_); }
+    BesideCaptures(const BesideCaptures&) = delete;
+    BesideCaptures& operator=(const BesideCaptures&) = delete;
+
+private:
+    cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
+};
+
 //! Device memory that is taken and given back in the order of `stream`.
 std::shared_ptr<uint8_t> deviceScratch(size_t bytes, cudaStream_t stream);
 
@@ -46,6 +59,9 @@ public:
 
     //! Pinned and mapped. Asking for more than before discards the contents.
     uint8_t* staging(size_t bytes);
+
+    //! Frees staging memory that only an unusual call would need again.
+    void trimStaging();
 
     bool isIdle() const;
 

@@ -19,12 +19,18 @@ constexpr double kMostStripBytes = 8 << 20;
 constexpr size_t kWholePieceBytes = 1 << 20;
 constexpr double kSmallCallBytes = 3e6;
 constexpr double kLargeCallBytes = 16e6;
+constexpr ptrdiff_t kMostPitch = INT_MAX;
 constexpr int kMostMappedHalo = 2;
 //! What the link could move in the time that one more copy costs.
 constexpr double kCopyCostBytes = 128 << 10;
 
 size_t padded(size_t bytes) {
     return alignSize(bytes, 256);
+}
+
+bool hasDevice() {
+    static const bool found = cuda::getCudaEnabledDeviceCount() > 0;
+    return found;
 }
 
 cudaStream_t handleOf(cuda::Stream* stream) {
@@ -34,12 +40,17 @@ cudaStream_t handleOf(cuda::Stream* stream) {
 void queueCopy(const View& from, const View& to, Rows rows, size_t rowBytes, cudaStream_t stream) {
     if (rows.count() <= 0) return;
     const bool packed = from.step == to.step && static_cast<size_t>(to.step) == rowBytes;
-    check(packed || rows.count() == 1
-              ? cudaMemcpyAsync(to.row(rows.begin), from.row(rows.begin), rowBytes * rows.count(),
-                                cudaMemcpyDefault, stream)
-              : cudaMemcpy2DAsync(to.row(rows.begin), to.step, from.row(rows.begin), from.step,
-                                  rowBytes, rows.count(), cudaMemcpyDefault, stream),
-          "copying between host and device");
+    const char* const doing = "copying between host and device";
+    if (!packed && rows.count() > 1 && std::max(from.step, to.step) <= kMostPitch) {
+        return check(cudaMemcpy2DAsync(to.row(rows.begin), to.step, from.row(rows.begin), from.step,
+                                       rowBytes, rows.count(), cudaMemcpyDefault, stream),
+                     doing);
+    }
+    const int together = packed ? rows.count() : 1;
+    for (int y = rows.begin; y < rows.end; y += together)
+        check(
+            cudaMemcpyAsync(to.row(y), from.row(y), rowBytes * together, cudaMemcpyDefault, stream),
+            doing);
 }
 
 //! The address at which the device sees a host operand, or null unless all of it is pinned.
@@ -114,6 +125,7 @@ public:
             throw;
         }
         if (mustFinish_) check(cudaStreamSynchronize(origin_), "running on the GPU");
+        if (anyStaged_) lanes_->trimStaging();
     }
 
 private:
@@ -311,8 +323,7 @@ private:
 }  // namespace
 
 void run(const Job& job, cuda::Stream* stream) {
-    static const bool hasDevice = cuda::getCudaEnabledDeviceCount() > 0;
-    if (!hasDevice)
+    if (!hasDevice())
         CV_Error(Error::GpuNotSupported,
                  "there is no usable GPU, or its driver is missing or too old");
     cudaStream_t handle = handleOf(stream);
@@ -321,8 +332,10 @@ void run(const Job& job, cuda::Stream* stream) {
             return operand.view.present() && operand.side == side;
         });
     };
-    if (lives(Side::Host))
+    if (lives(Side::Host)) {
+        const BesideCaptures besideCaptures;
         return Transfer(job, handle, stream != nullptr || lives(Side::Device)).run();
+    }
     Operands operands = job.operands;
     const std::shared_ptr<uint8_t> temporaries = queueEarlyStages(job, operands, handle);
     job.stages.back().queueOnGpu(operands, {0, job.stages.back().work.rows}, handle);
@@ -340,7 +353,7 @@ std::shared_ptr<void> copyOnDevice(Operand& operand, cuda::Stream* stream) {
 }
 
 bool isPinned(const Operand& operand) {
-    return mappedAddress(operand) != nullptr;
+    return hasDevice() && mappedAddress(operand) != nullptr;
 }
 
 }  // namespace cv::pixelops::detail::gpu
