@@ -1,5 +1,8 @@
 add_executable(pixelops_perf main.cpp cases.cpp contests.cpp maps.cpp peers_cpu.cpp peers_gpu.cpp
-  speed.cpp crossover.cpp choice.cpp)
+  speed.cpp crossover.cpp choice.cpp overheads.cpp)
+if(PIXELOPS_CUDA)
+  target_sources(pixelops_perf PRIVATE bare_launch.cu)
+endif()
 pixelops_loop_sources(pixelops_perf loops.cpp)
 pixelops_use_internals(pixelops_perf)
 target_link_libraries(pixelops_perf PRIVATE pixelops_internals GTest::gtest)

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <iostream>
+
 #include "report/tables.hpp"
 #include "runtime/errors.hpp"
 
@@ -14,9 +16,6 @@ std::unique_ptr<Bench> sharedBench;
 class Case : public testing::Test {
 public:
     explicit Case(std::function<void()> body) : body_(std::move(body)) {}
-    static void TearDownTestSuite() {
-        sharedBench.reset();
-    }  // NOLINT(readability-identifier-naming)
 
 private:
     void TestBody() override { body_(); }
@@ -26,10 +25,12 @@ private:
 
 Bench& benchFor(const Workload& workload, Size size, double budget) {
     static Size sharedSize;
-    if (!sharedBench || size != sharedSize) {
+    static std::string sharedName;
+    if (!sharedBench || size != sharedSize || workload.name != sharedName) {
         sharedBench.reset();
         sharedBench = std::make_unique<Bench>(workload, size, budget);
         sharedSize = size;
+        sharedName = workload.name;
     }
     return *sharedBench;
 }
@@ -91,9 +92,18 @@ void addCase(const std::string& suite, const Workload& workload, Size size, Mode
             [=](Bench& bench) { return bench.time(mode, threads); });
 }
 
+void releaseArrays() {
+    sharedBench.reset();
+}
+
 void addStudy(const std::string& suite, const std::string& name,
               const std::function<void()>& body) {
     add(suite, name, nullptr, body);
+}
+
+void report(const std::string& key, const std::string& finding) {
+    testing::Test::RecordProperty(key, finding);
+    std::cout << key << ": " << finding << std::endl;
 }
 
 }  // namespace cv::pixelops::perf

@@ -22,11 +22,18 @@ void addCase(const std::string& suite, const Workload& workload, const Measureme
 void addCase(const std::string& suite, const Workload& workload, Size size, Mode mode, int threads,
              double budget);
 
+//! Frees what the last case left for the next, before CUDA shuts down.
+void releaseArrays();
+
 //! Registers a case that reports its findings itself.
 void addStudy(const std::string& suite, const std::string& name, const std::function<void()>& body);
+
+//! Prints a finding of a study, and records it.
+void report(const std::string& key, const std::string& finding);
 
 void addSpeedCases(const Settings& settings);
 void addCrossoverCases(const Settings& settings);
 void addChoiceCases(const Settings& settings);
+void addOverheadCases(const Settings& settings);
 
 }  // namespace cv::pixelops::perf

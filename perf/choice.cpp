@@ -1,8 +1,7 @@
-// How well Backend::Auto chooses, what a call costs beside its work, and whether threads stall.
+// How well Backend::Auto chooses.
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <iostream>
 #include <opencv2/pixelops.hpp>
 
 #include "contests.hpp"
@@ -11,11 +10,6 @@
 
 namespace cv::pixelops::perf {
 namespace {
-
-void report(const std::string& key, const std::string& finding) {
-    testing::Test::RecordProperty(key, finding);
-    std::cout << key << ": " << finding << std::endl;
-}
 
 Backend choiceFor(const Workload& workload, Size size, Memory memory, int threads) {
     const ThreadCount count(threads);
@@ -59,53 +53,12 @@ void studyMissRate(double budget) {
                             2 * kShapes, gpuWins));
 }
 
-void studySmallCalls(double budget) {
-    for (const Workload& workload : workloads()) {
-        const Buffers buffers(randomArrays(workload, {32, 32}), Memory::Pageable);
-        const auto timeUnder = [&](Backend backend) {
-            const BackendScope scope(backend);
-            return timeCalls([&] { workload.run(buffers.arrays(), nullptr); }, budget).median;
-        };
-        const double direct = timeUnder(Backend::CPU);
-        const double deciding = timeUnder(Backend::Auto) - direct;
-        report(workload.name, format("32x32 takes %.2f us, and deciding %.2f us more (%s)",
-                                     direct * 1e6, deciding * 1e6, lastDecision().reason));
-    }
-}
-
-void studyAlternation() {
-    const Workload& workload = workloads().front();
-    const Size size(1920, 1080);
-    const Buffers ours(randomArrays(workload, size), Memory::Pageable);
-    const Buffers theirs(randomArrays(workload, size), Memory::Pageable);
-    const MapsOf mapsOf = [](Size frame) { return polarMaps(frame, Warp::Panorama, INTER_LINEAR); };
-    const Runner remap = cpu_peers::remap(mapsOf, CV_8UC3, INTER_LINEAR)[0].prepare(size);
-    const BackendScope scope(Backend::CPU);
-    for (const bool alternate : {false, true}) {
-        std::vector<double> seconds;
-        for (int i = 0; i < 500; ++i) {
-            if (alternate) remap(theirs.arrays(), nullptr);
-            TickMeter meter;
-            meter.start();
-            workload.run(ours.arrays(), nullptr);
-            meter.stop();
-            seconds.push_back(meter.getTimeSec());
-        }
-        std::sort(seconds.begin(), seconds.end());
-        report(alternate ? "afterRemap" : "alone",
-               "median " + duration(seconds[250]) + ", 99th percentile " + duration(seconds[494]));
-    }
-}
-
 }  // namespace
 
 void addChoiceCases(const Settings& settings) {
-    if (settings.hasGpu) {
-        addStudy("Choice", "calibrate", [] { calibrate(); });
-        addStudy("Choice", "missRate", [=] { studyMissRate(settings.budget); });
-    }
-    addStudy("Choice", "smallCalls", [=] { studySmallCalls(settings.budget); });
-    addStudy("Choice", "alternation", studyAlternation);
+    if (!settings.hasGpu) return;
+    addStudy("Choice", "calibrate", [] { calibrate(); });
+    addStudy("Choice", "missRate", [=] { studyMissRate(settings.budget); });
 }
 
 }  // namespace cv::pixelops::perf

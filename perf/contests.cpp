@@ -1,6 +1,5 @@
 #include "contests.hpp"
 
-#include <deque>
 #include <map>
 
 namespace cv::pixelops::perf {
@@ -38,27 +37,6 @@ Contest box(int type, int side, int ddepth = -1, bool normalize = true,
 
 Contest conversion(const std::string& name, int type, int code, int rowsOfThree = 3) {
     return {conversionWorkload(name, type, code, rowsOfThree), BOTH(conversion(code, type))};
-}
-
-//! The same work on an odd width, in views that start at odd addresses.
-Contest askew(Contest contest) {
-    contest.workload.name += "_askew";
-    contest.workload.run = [run = contest.workload.run](const Arrays& a, cuda::Stream* stream) {
-        if (std::any_of(a.begin(), a.end(), [](InputArray array) { return array.empty(); }))
-            return run(a, stream);
-        std::deque<Mat> onHost;
-        std::deque<cuda::GpuMat> onDevice;
-        Arrays views;
-        for (InputArray array : a) {
-            const Range columns(1, array.cols());
-            if (array.isGpuMat())
-                views.emplace_back(onDevice.emplace_back(array.getGpuMat().colRange(columns)));
-            if (!array.isGpuMat())
-                views.emplace_back(onHost.emplace_back(array.getMat().colRange(columns)));
-        }
-        run(views, stream);
-    };
-    return contest;
 }
 
 void addWarps(std::vector<Contest>& contests) {
@@ -113,6 +91,12 @@ void addConversions(std::vector<Contest>& contests) {
 }
 
 }  // namespace
+
+Contest askew(Contest contest) {
+    contest.workload.name += "_askew";
+    contest.workload.isAskew = true;
+    return contest;
+}
 
 std::vector<Contest> headlineContests() {
     const auto warpTargets = [](Warp kind, int interpolation) {

@@ -41,6 +41,9 @@ struct Contest {
     Size gpuSize{3840, 2160};
 };
 
+//! The same work, for the module and its peers, in views that start one pixel into their parents.
+Contest askew(Contest contest);
+
 //! One for each of workloads().
 std::vector<Contest> headlineContests();
 

@@ -64,7 +64,7 @@ int run(int argc, char** argv) {
     CommandLineParser options(argc, argv, kOptions);
     options.about(
         "Suites for --gtest_filter: Speed_*, Crossover_* (these two by default), Matrix_*, "
-        "Choice.*");
+        "Shapes_*, Choice.*, Overhead.*");
     const Settings settings{options.get<double>("budget"), options.get<int>("widest"),
                             cuda::getCudaEnabledDeviceCount() > 0};
     if (options.has("help") || !options.check()) {
@@ -80,7 +80,9 @@ int run(int argc, char** argv) {
     addSpeedCases(settings);
     addCrossoverCases(settings);
     addChoiceCases(settings);
+    addOverheadCases(settings);
     const int status = RUN_ALL_TESTS();
+    releaseArrays();
     if (testing::UnitTest::GetInstance()->test_to_run_count() > 0) return status;
     std::cerr << "no benchmark matches; the workloads are:\n";
     for (const Workload& workload : workloads()) std::cerr << "  " << workload.name << "\n";

@@ -16,6 +16,7 @@ constexpr const char* kOptions =
     "{@xml  |<none>| what pixelops_perf --gtest_output=xml:FILE wrote}"
     "{html  |      | write the page to this file}"
     "{svg   |      | write the curves alone to this file}"
+    "{worst |      | print only this many times, those furthest over the rule}"
     "{only  |      | the workloads to draw there, with commas between (default: all)}";
 
 Measurement measurementOf(const pugi::xml_node& testCase) {
@@ -85,7 +86,9 @@ void draw(const sample::Options& options) {
                           curvesSvg(results.crossover,
                                     chosen.empty() ? results.crossover.workloads() : chosen, 2));
     }
-    std::cout << textReport(results);
+    std::cout << (options.has("worst")
+                      ? asText(worstTable(results.speed, options.get<int>("worst")))
+                      : textReport(results));
 }
 
 }  // namespace

@@ -1,5 +1,10 @@
 // Each workload beside its peers and its floor.
+#include <gtest/gtest.h>
+
+#include <set>
+
 #include "contests.hpp"
+#include "runtime/errors.hpp"
 
 namespace cv::pixelops::perf {
 namespace {
@@ -29,12 +34,46 @@ void addContest(const std::string& suite, const Contest& contest, const Settings
         addRow(suite, contest, Mode::Kernel, contest.gpuSize, 1, contest.gpu, budget);
 }
 
+bool takes(const Workload& workload, Size size) {
+    try {
+        const Bench bench(workload, size, 0);
+    } catch (const Exception&) {
+        return false;
+    }
+    return true;
+}
+
+//! Sizes that no kernel was tuned for, at the thread counts of one core, a laptop and the machine.
+void addShapes(const Contest& whole, const Settings& settings) {
+    const Size thin = takes(whole.workload, {4097, 3}) ? Size(4097, 3) : Size(4098, 4);
+    for (const auto& [contest, size] : {std::pair(whole, Size(32, 32)),
+                                        {whole, thin},
+                                        {whole, {1366, 768}},
+                                        {askew(whole), {1366, 768}},
+                                        {whole, {2448, 2048}},
+                                        {whole, {7680, 4320}}}) {
+        for (const int threads : std::set{1, std::min(2, getNumberOfCPUs()), getNumberOfCPUs()}) {
+            addRow("Shapes_" + text(size) + "_" + text(threads), contest, Mode::Cpu, size, threads,
+                   {}, settings.budget);
+        }
+        if (settings.hasGpu)
+            addRow("Shapes_" + text(size) + "_gpu", contest, Mode::Kernel, size, 1, {},
+                   settings.budget);
+    }
+}
+
 }  // namespace
 
 void addSpeedCases(const Settings& settings) {
     for (const Contest& contest : headlineContests()) addContest("Speed", contest, settings);
     for (const Contest& contest : loopContests()) addContest("Speed", contest, settings);
     for (const Contest& contest : matrixContests()) addContest("Matrix", contest, settings);
+    if (testing::GTEST_FLAG(filter).find("Shapes") == std::string::npos) return;
+    for (const auto& contests : {headlineContests(), loopContests(), matrixContests()}) {
+        for (const Contest& contest : contests) {
+            if (!contest.workload.isAskew) addShapes(contest, settings);
+        }
+    }
 }
 
 }  // namespace cv::pixelops::perf

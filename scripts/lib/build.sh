@@ -10,7 +10,7 @@ flavour='' opencv_dir=${OpenCV_DIR:-} toolkit='' opencv_options=()
 read_options() {
     while [ $# -gt 0 ]; do
         case $1 in
-            --cpu | --cuda) flavour=${1#--} && shift && continue ;;
+            --cpu | --cuda | --sanitize) flavour=${1#--} && shift && continue ;;
             -h | --help) usage && build_usage && exit ;;
             --*=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" ;;
         esac
@@ -33,6 +33,7 @@ build_usage() {
 
   --cpu                build the CPU path, in build/cpu (the default without an NVIDIA GPU)
   --cuda               build both paths, in build/cuda (the default with one)
+  --sanitize           build the CPU path with AddressSanitizer and UBSan, in build/sanitize
   --opencv DIR         the folder of your OpenCVConfig.cmake (default: $OpenCV_DIR, or the system's)
 
 If --cuda finds no CUDA-enabled OpenCV, it builds one once; see scripts/opencv-cuda --help for
@@ -52,7 +53,7 @@ select_opencv() {
     fi
     if [ -n "$opencv_dir" ]; then
         [ -f "$opencv_dir/OpenCVConfig.cmake" ] || fail "$opencv_dir holds no OpenCVConfig.cmake"
-        [ "$flavour" = cpu ] || has_cuda_modules "$opencv_dir" ||
+        [ "$flavour" != cuda ] || has_cuda_modules "$opencv_dir" ||
             fail "the OpenCV in $opencv_dir lacks cudaarithm; use --cpu, or let --cuda build its own"
         echo "-DOpenCV_DIR=$(realpath "$opencv_dir")"
         [ -z "$toolkit" ] || echo "-DCMAKE_CUDA_COMPILER=$(realpath "$toolkit")/bin/nvcc"
@@ -70,6 +71,8 @@ build_targets() {
     need_packages g++ cmake ninja-build libgtest-dev libgmock-dev libpugixml-dev libyuv-dev pkg-config dpkg-dev file
     selection=$(select_opencv) || exit
     [ -z "$selection" ] || mapfile -t options <<<"$selection"
+    [ "$flavour" != sanitize ] || options+=(-DCMAKE_BUILD_TYPE=Sanitize -DPIXELOPS_INSTALL=OFF
+        -DPIXELOPS_BUILD_SAMPLES=OFF '-DCMAKE_CXX_FLAGS=-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all')
     # CMake's cache cannot follow a change of OpenCV or of compiler.
     if [ -f "$build/selection" ] && [ "$(<"$build/selection")" != "$selection" ]; then
         rm -rf "$build/CMakeCache.txt" "$build/CMakeFiles"

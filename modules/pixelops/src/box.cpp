@@ -76,14 +76,14 @@ void boxFilter(const char* name, InputArray src, OutputArray dst, int ddepth, Si
     plan.src = Depth(in.depth());
     plan.dst = Depth(ddepth);
     plan.normalize = normalize;
+    chooseArithmetic(plan);
 
     if (ksize == Size(3, 3) && normalize && in.depth() == CV_8U && ddepth == CV_8U) {
         return call.run(Mean3x3Plan{plan}, {in.size.height, 0.07 * in.pixels() * in.channels(), 2});
     }
-    chooseArithmetic(plan);
     // Each row is extended by the window, and each range of rows first fills it.
-    const double extended =
-        in.channels() * (in.size.width + 2.0 * ksize.width) * (in.size.height + 0.5 * ksize.height);
+    const double extended = in.channels() * (in.size.width + 0.75 * ksize.width) *
+                            (in.size.height + 0.2 * ksize.height);
     call.run(plan, {in.size.height, nanosecondsPerSample(plan) * extended, 1, 4 * ksize.height});
 }
 

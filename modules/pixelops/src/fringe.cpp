@@ -1,8 +1,13 @@
+#include <numeric>
+
 #include "fringe_plan.hpp"
 #include "math/patterns.hpp"
 
 namespace cv::pixelops::detail {
 namespace {
+
+constexpr double kLeastPartPixels = 16384;
+constexpr int kMostParts = 128;
 
 void generateFringes(OutputArrayOfArrays patterns, Size size, const FringeSequence& sequence,
                      double gamma, const PhaseShifts& shifts, int depth, cuda::Stream* stream) {
@@ -27,14 +32,19 @@ void generateFringes(OutputArrayOfArrays patterns, Size size, const FringeSequen
                      periods * sequence.steps,
                      periods * sequence.steps + codeBits,
                      static_cast<float>(1 / gamma),
-                     Depth(depth),
-                     sequence.horizontal};
+                     Depth(depth)};
     call.requireWithin("the number of frames", plan.frames, 3, kMaxFrames);
     for (int i = 0; i < periods; ++i) plan.turnsPerPixel[i] = fixedTurn(1 / sequence.periods[i]);
     call.resizeList("patterns", patterns, plan.frames);
+    const int length = sequence.horizontal ? size.height : size.width;
+    const Array& levels = call.temporary({length, plan.frames}, depth);
+    call.uses(levels);
+    call.stage(plan, {ceilDiv(length, PatternPlan::kRun), 20 * levels.pixels()});
     for (int i = 0; i < plan.frames; ++i)
         call.uses(call.output("patterns", patterns, i, size, depth));
-    call.run(plan, {size.height, 0.04 * plan.frames * size.width * size.height, 1, 1024});
+    call.uses(levels);
+    call.run(SpreadPlan{plan.frames, plan.depth, sequence.horizontal},
+             {size.height, 0.04 * plan.frames * size.width * size.height});
 }
 
 void wrappedPhase(InputArrayOfArrays frames, OutputArray phase, const PhaseParams& params,
@@ -51,23 +61,29 @@ void wrappedPhase(InputArrayOfArrays frames, OutputArray phase, const PhaseParam
 
 //! The true phase at a bin's edge is in proportion to the count below it.
 Mat errorsFrom(const Mat& counts, int steps) {
-    Mat_<double> folded;
-    reduce(Mat_<double>(counts).reshape(1, counts.rows * steps), folded, 0, REDUCE_SUM);
-    const double total = sum(folded)[0];
+    const int bins = counts.cols / steps;
+    std::vector<double> folded(bins);
+    for (int i = 0; i < counts.rows * steps; ++i) {
+        for (int bin = 0; bin < bins; ++bin) folded[bin] += counts.ptr<int>()[i * bins + bin];
+    }
+    const double total = std::accumulate(folded.begin(), folded.end(), 0.0);
     if (total == 0)
         Checks("estimatePhaseError")
             .refuse("phase", "without a value from 0 to 2 pi", "a wrapped phase with some");
 
-    Mat_<double> errors(1, folded.cols);
+    std::vector<double> errors(bins);
     double error = 0;
     double mean = 0;
-    for (int bin = 0; bin < folded.cols; ++bin) {
-        const double change = 1.0 / folded.cols - folded(bin) / total;
-        errors(bin) = error;
-        mean += (error + change / 2) * folded(bin) / total;
+    for (int bin = 0; bin < bins; ++bin) {
+        const double change = 1.0 / bins - folded[bin] / total;
+        errors[bin] = error;
+        mean += (error + change / 2) * folded[bin] / total;
         error += change;
     }
-    return repeat(Mat_<float>((errors - mean) * (CV_2PI / steps)), 1, steps);
+    Mat_<float> table(1, counts.cols);
+    for (int i = 0; i < table.cols; ++i)
+        table(i) = static_cast<float>((errors[i % bins] - mean) * CV_2PI / steps);
+    return std::move(table);
 }
 
 void estimatePhaseError(InputArray phase, OutputArray table, int steps, cuda::Stream* stream) {
@@ -76,12 +92,14 @@ void estimatePhaseError(InputArray phase, OutputArray table, int steps, cuda::St
     if (in.type != CV_32FC1) call.refuseType(in, "CV_32FC1");
     if (!table.needed()) call.refuse("table", "noArray()", "an array");
     call.requireWithin("steps", steps, 3, kMaxSteps);
-    const HistogramPlan plan{kMaxErrors / steps * steps};
+    const HistogramPlan plan{kMaxErrors / steps * steps,
+                             std::clamp(cvRound(in.pixels() / kLeastPartPixels), 1,
+                                        std::min(kMostParts, in.size.height))};
     Mat counts;
     const _OutputArray countsArray(counts);
     call.uses(in, RowMap::all());
-    call.uses(call.output("counts", countsArray, {plan.bins, HistogramPlan::kParts}, CV_32SC1));
-    call.run(plan, {HistogramPlan::kParts, 0.4 * in.pixels()});
+    call.uses(call.output("counts", countsArray, {plan.bins, plan.parts}, CV_32SC1));
+    call.run(plan, {plan.parts, 0.4 * in.pixels()});
     if (table.isGpuMat()) return table.getGpuMatRef().upload(errorsFrom(counts, steps));
     errorsFrom(counts, steps).copyTo(table);
 }

@@ -7,15 +7,16 @@ namespace {
 
 constexpr int kMaxGridSide = 1 << 22;
 
-//! The positions within a rectangle of pixels. Nearest sampling truncates, so it gets a step of
-//! slack.
+//! The positions within a rectangle of pixels. Nearest sampling truncates them, and the others
+//! round.
 Bounds boundsOf(const Sampling& sampling, Point2d low, Point2d high) {
-    const bool nearest = sampling.taps == 1;
-    const auto at = [&](double pixel) {
-        return cvRound(pixel * kSubpixels) + (nearest ? kSubpixels / 2 : 0);
-    };
-    const int slack = nearest ? 1 : 0;
-    return {{at(low.x) - slack, at(low.y) - slack}, {at(high.x), at(high.y)}};
+    low *= kSubpixels;
+    high *= kSubpixels;
+    if (sampling.taps > 1)
+        return {{cvRound(low.x), cvRound(low.y)}, {cvRound(high.x), cvRound(high.y)}};
+    constexpr int kHalf = kSubpixels / 2;
+    return {{cvCeil(low.x) - 1 + kHalf, cvCeil(low.y) - 1 + kHalf},
+            {cvFloor(high.x) + kHalf, cvFloor(high.y) + kHalf}};
 }
 
 void usesWholeSource(Call& call, const Array& in) {
@@ -42,6 +43,27 @@ Rolling<Number> inType(const Rolling<double>& map) {
             to(map.middleTurn), to(map.radiusGain), to(map.radiusOffset),
             to(map.turnGain),   to(map.turnOffset), to(map.lastAcross),
             map.kind,           map.anglesDown};
+}
+
+Silhouette silhouetteOf(const PolarGrid& grid, const GridPart& part, Point origin) {
+    const auto radiusAt = [&](double index) {
+        return grid.logarithmic ? std::exp2(grid.radii.at(index)) - 1 : grid.radii.at(index);
+    };
+    constexpr double kStepSlack = 0.02;
+    const auto [inner, outer] = std::minmax(
+        {radiusAt(part.firstRadius - kStepSlack), radiusAt(part.lastRadius + kStepSlack)});
+    Silhouette shape{{origin.x, origin.y},
+                     static_cast<float>(std::max(inner - Silhouette::kSlack, 0.0)),
+                     static_cast<float>(std::min(outer + Silhouette::kSlack, 1e18))};
+    const double halfSpan =
+        std::abs(grid.turns.step) * ((part.lastTurn - part.firstTurn) / 2 + kStepSlack);
+    for (int side = 0; side < 2 && !part.wraps && halfSpan < 0.25; ++side) {
+        const double angle = CV_2PI * (grid.turns.at((part.firstTurn + part.lastTurn) / 2) +
+                                       (2 * side - 1) * (halfSpan + 0.25));
+        shape.normals[side][0] = static_cast<float>(std::cos(angle));
+        shape.normals[side][1] = static_cast<float>(std::sin(angle));
+    }
+    return shape;
 }
 
 //! `middle` is a turn of the grid, or with `kind` Sheared the slope.
@@ -90,7 +112,8 @@ void runRoll(Call& call, const Array& in, const Array& out, const PolarGrid& gri
              fitsFloats ? WarpPlan::RollInFloats : WarpPlan::RollInDoubles,
              {},
              inType<float>(map),
-             map},
+             map,
+             sheared || sampling.keepsOutliers ? Silhouette() : silhouetteOf(grid, part, origin)},
             0.9);
 }
 
@@ -192,7 +215,8 @@ void sampleAt(Call& call, const Array& in, const Array& out, const Kernels& coor
     sampling.bounds = border == Border::Zero ? boundsOf(sampling, -beyond, last + beyond)
                                              : boundsOf(sampling, -reach, reach);
     sampling.across = sampling.down = {border, border};
-    runWarp(call, out, {sampling, WarpPlan::Mapped, {}, {}, {}, {coordinates, sampling.taps == 1}},
+    runWarp(call, out,
+            {sampling, WarpPlan::Mapped, {}, {}, {}, {}, {coordinates, sampling.taps == 1}},
             0.3 + nanoseconds);
 }
 

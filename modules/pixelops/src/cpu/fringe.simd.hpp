@@ -156,7 +156,7 @@ void cpuKernel<kTier>(const HistogramPlan& plan, const View* views, Rows rows) {
     for (int part = rows.begin; part < rows.end; ++part) {
         // Neighbours share a bin, and would wait for one another's counts in a single table.
         int counts[4][kMaxErrors + 1] = {};
-        const Rows own = partOf(src.rows, part, HistogramPlan::kParts);
+        const Rows own = partOf(src.rows, part, plan.parts);
         for (int y = own.begin; y < own.end; ++y) {
             const float* const phases = src.row<float>(y);
             int x = 0;

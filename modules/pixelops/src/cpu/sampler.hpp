@@ -122,6 +122,20 @@ public:
         sampler.sampleAnywhere(patch, out, outStep);
     }
 
+    //! For a patch of outliers, whatever its positions.
+    static void fill(const Sampling& sampling, const Patch& patch, uint8_t* out,
+                     ptrdiff_t outStep) {
+        uint8_t pixels[kWords * kPixelBytes];
+        for (int i = 0; i < kWords; ++i)
+            std::memcpy(pixels + i * kPixelBytes, sampling.fill, kPixelBytes);
+        const int rows = patch.rows;
+        const int columns = patch.columns;
+        for (int row = 0; row < rows; ++row, out += outStep) {
+            if (columns == kWords) std::memcpy(out, pixels, sizeof pixels);
+            if (columns < kWords) std::memcpy(out, pixels, columns * kPixelBytes);
+        }
+    }
+
     //! Where one gather is all the work, the positions are best found in its shadow. This writes
     //! rows from `positionsAt(row, x, y)` for as long as they are interior, and returns how many it
     //! wrote.
@@ -216,6 +230,35 @@ private:
         std::memcpy(out, pixels, kWords * kPixelBytes);
     }
 
+    //! Linear sampling of one channel, a pixel to a lane.
+    static PIXELOPS_INLINE void blendGathered(const uint8_t* base, ptrdiff_t step,
+                                              const v_int32& offsets, const v_int32& x,
+                                              const v_int32& y, uint8_t* out) {
+        v_float32 taps[2][2];
+        for (int row = 0; row < 2; ++row) {
+            const v_uint32 first = gatherWords(base + row * step, offsets);
+            if constexpr (sizeof(T) == 4) {
+                taps[row][0] = as<v_float32>(first);
+                taps[row][1] = as<v_float32>(gatherWords(base + row * step + 4, offsets));
+            } else {
+                const auto pair =
+                    as<std::conditional_t<std::is_signed_v<T>, v_int32, v_uint32>>(first);
+                taps[row][0] = v_cvt_f32(as<v_int32>(pair << 16 >> 16));
+                taps[row][1] = v_cvt_f32(as<v_int32>(pair >> 16));
+            }
+        }
+        const auto between = [](const v_float32& before, const v_float32& after,
+                                const v_int32& position) PIXELOPS_INLINED {
+            const v_float32 part = v_cvt_f32(position & splat<v_int32>(kSubpixels - 1)) *
+                                   splat<v_float32>(1.0 / kSubpixels);
+            return mulAdd(after, part, before * (splat<v_float32>(1) - part));
+        };
+        const v_float32 blended =
+            between(between(taps[0][0], taps[1][0], y), between(taps[0][1], taps[1][1], y), x);
+        storeLowBytes<sizeof(T)>(
+            out, sizeof(T) == 4 ? as<v_uint32>(blended) : as<v_uint32>(v_round(blended)));
+    }
+
     // Each step is a loop of its own: as one, they are too long a chain for a core to overlap.
     __attribute__((noinline)) void sampleInterior(const int* xs, const int* ys, int rows,
                                                   uint8_t* out, ptrdiff_t outStep) const {
@@ -236,6 +279,9 @@ private:
             for (int i = 0; i < rows; ++i)
                 storeLowBytes<Channels>(out + i * outStep, blend<Channels>(taps[i][0], taps[i][1],
                                                                            at(xs, i), at(ys, i)));
+        } else if constexpr (Taps == 2 && Channels == 1 && sizeof(T) <= 4) {
+            for (int i = 0; i < rows; ++i)
+                blendGathered(base, step, at(offsets, i), at(xs, i), at(ys, i), out + i * outStep);
         } else if constexpr (Taps == 1 && kPixelBytes <= 4) {
             for (int i = 0; i < rows; ++i)
                 storeLowBytes<kPixelBytes>(out + i * outStep, gatherWords(base, at(offsets, i)));

@@ -93,8 +93,10 @@ void mapPatch(const Mapping map, const View& coordinates, int left, int top, Pat
 template <>
 void cpuKernel<kTier>(const WarpPlan& plan, const View* views, Rows rows) {
     decltype(&Sampler<uint8_t, 1, 1>::run) sample = nullptr;
+    decltype(&Sampler<uint8_t, 1, 1>::fill) fill = nullptr;
     withSampling(plan.sampling, [&](auto type, auto channels, auto taps) {
         sample = Sampler<decltype(type), channels, taps>::run;
+        fill = Sampler<decltype(type), channels, 1>::fill;
     });
     const View& dst = views[WarpPlan::kDst];
     const Unrolling& map = plan.unrolling;
@@ -139,6 +141,10 @@ void cpuKernel<kTier>(const WarpPlan& plan, const View* views, Rows rows) {
             }
             for (; row < height; row += patchRows) {
                 patch.rows = v_min(patchRows, height - row);
+                if (!unrolls && plan.silhouette.misses(left, top + row, kWords, patch.rows)) {
+                    fill(plan.sampling, patch, out + row * dst.step, dst.step);
+                    continue;
+                }
                 if (unrolls) {
                     unrollAxis(map, ofColumns.x + inTile, ofRows.x + row, map.center.x,
                                map.centerFraction.x, patch.rows, patch.x);

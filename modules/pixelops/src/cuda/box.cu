@@ -115,14 +115,6 @@ __device__ __noinline__ void divideRow(const BoxPlan plan, const Sum* sums, int 
     const int rowsCounted = plan.y.counted(y);
     const Divisor<Real> whole(plan,
                               static_cast<Real>(plan.normalize ? rowsCounted * plan.x.window : 1));
-    const auto output = [](const Divisor<Real>& divisor, Sum sum) {
-        if constexpr (std::is_integral_v<Dst>) {
-            const int floor = v_floor(divisor.template beforeFloor<Dst>(static_cast<Real>(sum)));
-            return static_cast<Dst>(v_max(v_min(floor, kHighest<Dst>), kLowest<Dst>));
-        } else {
-            return static_cast<Dst>(divisor.quotient(static_cast<Real>(sum)));
-        }
-    };
     using Packed = WordsOf<Dst, kGroup>;
     Dst* const out = reinterpret_cast<Dst*>(row) + first;
     const bool excludes = plan.normalize && plan.x.border == Border::Exclude;
@@ -141,13 +133,13 @@ __device__ __noinline__ void divideRow(const BoxPlan plan, const Sum* sums, int 
                 ? *reinterpret_cast<const Group<Sum>*>(sums + at)
                 : Group<Sum>{{sums[at], sums[at + 1], sums[at + 2], sums[at + 3]}};
         *reinterpret_cast<Packed*>(out + at) =
-            wordsOf<Dst, kGroup>([&](int i) { return output(whole, group.at[i]); });
+            wordsOf<Dst, kGroup>([&](int i) { return outputOf<Dst>(whole, group.at[i]); });
     }
     for (int i = laneIndex(); i < count - (groupsEnd - groupsBegin); i += kWarp) {
         const int at = i < groupsBegin ? i : i - groupsBegin + groupsEnd;
         const int counted = rowsCounted * plan.x.counted((first + at) / plan.channels);
-        out[at] =
-            output(excludes ? Divisor<Real>(plan, static_cast<Real>(counted)) : whole, sums[at]);
+        out[at] = outputOf<Dst>(excludes ? Divisor<Real>(plan, static_cast<Real>(counted)) : whole,
+                                sums[at]);
     }
 }
 
@@ -174,29 +166,16 @@ __global__ void __launch_bounds__(kBlockThreads)
     Sum* const memory = Spills ? reinterpret_cast<Sum*>(layout.spilled) +
                                      size_t{blockIdx.x} * kBandRows * layout.rowSamples()
                                : reinterpret_cast<Sum*>(sharedMemory);
-    const auto [top, span] = tiles.at(blockIdx.x);
-    const int height = v_min(kBandRows, tiles.rows.end - top);
-    const int first = span * layout.span;
-    const int count = v_min(layout.span, dst.cols * plan.channels - first);
-    const BandRows rows(summed.y, top, height, rowTable);
-    awaitEarlierKernels();
-
-    const int needed = layout.lead + count + (plan.x.window - 1) * plan.channels;
-    for (int at = static_cast<int>(threadIdx.x) * kGroup; at < needed;
-         at += kBlockThreads * kGroup) {
-        withGroupAt<T>(
-            summed, src, rows, first + plan.x.first * plan.channels - layout.lead + at,
-            [&](const auto& load) {
-                Group<Sum> sums[kBandRows];
-                sumWindows<false>(sums, summed.y.window, [&](int tap) {
-                    return termsOf<T, Sum>(load(tap), summed.prescale);
-                });
+    const Band band(tiles, layout, dst.cols * plan.channels);
+    const auto [top, height, first, count] = band;
+    band.forGroups<T>(summed, layout, src, rowTable, [&](int at, const auto& load) {
+        Group<Sum> sums[kBandRows];
+        sumWindows<false>(sums, summed.y.window,
+                          [&](int tap) { return termsOf<T, Sum>(load(tap), summed.prescale); });
 #pragma unroll
-                for (int i = 0; i < kBandRows; ++i)
-                    *reinterpret_cast<Group<Sum>*>(memory + i * layout.rowSamples() + at) = sums[i];
-            });
-    }
-    __syncthreads();
+        for (int i = 0; i < kBandRows; ++i)
+            *reinterpret_cast<Group<Sum>*>(memory + i * layout.rowSamples() + at) = sums[i];
+    });
     if (warpIndex() >= height) return;
 
     const Sum* const sums =
@@ -256,6 +235,7 @@ void launchBox(const BoxPlan& plan, const View& src, const View& dst, Rows rows,
 
 template <>
 void cudaKernel(const BoxPlan& plan, const View* views, Rows rows, CudaStream stream) {
+    if (launchSmallBox(plan, views[BoxPlan::kSrc], views[BoxPlan::kDst], rows, stream)) return;
     if (plan.isMeanOfFewBytes())
         return launchByteMeans(plan, views[BoxPlan::kSrc], views[BoxPlan::kDst], rows, stream);
     withBoxTypes(plan, [&](auto sample, auto sum) {

@@ -209,6 +209,62 @@ __device__ __forceinline__ const Sum* sumAlong(const BoxPlan& plan, const Layout
     return out;
 }
 
+template <class Dst, class Real, class Sum>
+__device__ __forceinline__ Dst outputOf(const Divisor<Real>& divisor, Sum sum) {
+    if constexpr (std::is_integral_v<Dst>) {
+        const int floor = v_floor(divisor.template beforeFloor<Dst>(static_cast<Real>(sum)));
+        return static_cast<Dst>(v_max(v_min(floor, kHighest<Dst>), kLowest<Dst>));
+    } else {
+        return static_cast<Dst>(divisor.quotient(static_cast<Real>(sum)));
+    }
+}
+
+//! The mean of under 256 bytes is the top byte of scaled(). The reciprocal's excess adds under
+//! 1/255, which crosses no integer.
+struct ByteMean {
+    uint32_t reciprocal;
+    uint32_t half;
+
+    __host__ __device__ explicit ByteMean(uint32_t count)
+        : reciprocal(ceilDiv(1U << 24, count)), half(count / 2 * reciprocal) {}
+
+    __device__ uint32_t scaled(uint32_t sum) const { return sum * reciprocal + half; }
+};
+
+//! A block's part of the output: `height` rows from `top`, and `count` samples from `first`.
+struct Band {
+    int top, height, first, count;
+
+    __device__ Band(const Tiles& tiles, const Layout& layout, int rowSamples) {
+        const Tiles::Place place = tiles.at(blockIdx.x);
+        top = place.y;
+        height = v_min(tiles.bandRows, tiles.rows.end - top);
+        first = place.span * layout.span;
+        count = v_min(layout.span, rowSamples - first);
+    }
+
+    //! The block's threads share the groups of columns that its windows cover. `body` gets a
+    //! group's place in a row of the block's memory, and what withGroupAt() gives.
+    template <class T, class Body>
+    __device__ __forceinline__ void forGroups(const BoxPlan& plan, const Layout& layout,
+                                              const View& src, int* rowTable,
+                                              const Body& body) const {
+        const BandRows rows(plan.y, top, height, rowTable);
+        awaitEarlierKernels();
+        const int needed = layout.lead + count + (plan.x.window - 1) * plan.channels;
+        for (int at = static_cast<int>(threadIdx.x) * kGroup; at < needed;
+             at += kBlockThreads * kGroup) {
+            withGroupAt<T>(plan, src, rows, first + plan.x.first * plan.channels - layout.lead + at,
+                           [&](const auto& load) { body(at, load); });
+        }
+        __syncthreads();
+    }
+};
+
+//! Returns false, having done nothing, unless the window and the depths have such a kernel.
+bool launchSmallBox(const BoxPlan& plan, const View& src, const View& dst, Rows rows,
+                    CudaStream stream);
+
 //! For a plan that isMeanOfFewBytes().
 void launchByteMeans(const BoxPlan& plan, const View& src, const View& dst, Rows rows,
                      CudaStream stream);

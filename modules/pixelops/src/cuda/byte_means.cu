@@ -21,47 +21,33 @@ struct Halves {
 };
 
 __global__ void __launch_bounds__(kBlockThreads)
-    byteMeans(Tiles tiles, BoxPlan plan, Layout layout, uint32_t reciprocal, View src, View dst) {
+    byteMeans(Tiles tiles, BoxPlan plan, Layout layout, ByteMean mean, View src, View dst) {
     extern __shared__ __align__(16) uint32_t memory[];
     __shared__ int rowTable[255 + kRows];
-    const auto [top, span] = tiles.at(blockIdx.x);
-    const int height = v_min(kRows, tiles.rows.end - top);
-    const int first = span * layout.span;
-    const int count = v_min(layout.span, dst.cols * plan.channels - first);
-    const BandRows rows(plan.y, top, height, rowTable);
-    awaitEarlierKernels();
-
-    const int needed = layout.lead + count + (plan.x.window - 1) * plan.channels;
-    for (int at = static_cast<int>(threadIdx.x) * kGroup; at < needed;
-         at += kBlockThreads * kGroup) {
-        withGroupAt<uint8_t>(
-            plan, src, rows, first + plan.x.first * plan.channels - layout.lead + at,
-            [&](const auto& load) {
-                Halves sums[kRows];
-                sumWindows<true>(sums, plan.y.window, [&](int tap) {
-                    const uint32_t bytes = load(tap)[0];
-                    return Halves{bytes & 0x00ff00ff, __byte_perm(bytes, 0, 0x4341)};
-                });
+    const Band band(tiles, layout, dst.cols * plan.channels);
+    const auto [top, height, first, count] = band;
+    band.forGroups<uint8_t>(plan, layout, src, rowTable, [&](int at, const auto& load) {
+        Halves sums[kRows];
+        sumWindows<true>(sums, plan.y.window, [&](int tap) {
+            const uint32_t bytes = load(tap)[0];
+            return Halves{bytes & 0x00ff00ff, __byte_perm(bytes, 0, 0x4341)};
+        });
 #pragma unroll
-                for (int i = 0; i < kBandRows; ++i) {
-                    const Halves upper = sums[2 * i];
-                    const Halves lower = sums[2 * i + 1];
-                    *reinterpret_cast<uint4*>(memory + i * layout.rowSamples() + at) = {
-                        __byte_perm(upper.even, lower.even, 0x5410),
-                        __byte_perm(upper.odd, lower.odd, 0x5410),
-                        __byte_perm(upper.even, lower.even, 0x7632),
-                        __byte_perm(upper.odd, lower.odd, 0x7632)};
-                }
-            });
-    }
-    __syncthreads();
+        for (int i = 0; i < kBandRows; ++i) {
+            const Halves upper = sums[2 * i];
+            const Halves lower = sums[2 * i + 1];
+            *reinterpret_cast<uint4*>(memory + i * layout.rowSamples() + at) = {
+                __byte_perm(upper.even, lower.even, 0x5410),
+                __byte_perm(upper.odd, lower.odd, 0x5410),
+                __byte_perm(upper.even, lower.even, 0x7632),
+                __byte_perm(upper.odd, lower.odd, 0x7632)};
+        }
+    });
     const int y = top + 2 * warpIndex();
     if (y >= tiles.rows.end) return;
 
     const uint32_t* const sums =
         sumAlong(plan, layout, count, memory + warpIndex() * layout.rowSamples());
-    // The mean is the top byte. The reciprocal's excess adds under 1/255, which crosses no integer.
-    const uint32_t half = plan.x.window * plan.y.window / 2 * reciprocal;
     uint8_t* const outs[] = {dst.row(y) + first, dst.row(y + 1) + first};
     for (int at = laneIndex() * kGroup; at < count; at += kWarp * kGroup) {
         const uint4 pairs = *reinterpret_cast<const uint4*>(sums + at);
@@ -69,7 +55,7 @@ __global__ void __launch_bounds__(kBlockThreads)
         for (int row = 0; row < 2; ++row) {
             if (y + row >= tiles.rows.end) break;
             const auto scaled = [&](uint32_t pair) {
-                return (row == 0 ? pair & 0xffff : pair >> 16) * reciprocal + half;
+                return mean.scaled(row == 0 ? pair & 0xffff : pair >> 16);
             };
             const uint32_t means =
                 gatherBytes<3>(scaled(pairs.x), scaled(pairs.y), scaled(pairs.z), scaled(pairs.w));
@@ -92,8 +78,7 @@ void launchByteMeans(const BoxPlan& plan, const View& src, const View& dst, Rows
     const Layout layout = layoutFor<uint32_t>(plan);
     const Tiles tiles(rows, kRows, dst.cols * plan.channels, layout.span);
     launchBlocks<byteMeans>({tiles.count(), kBlockThreads, tileBytes<uint32_t>(layout)}, stream,
-                            tiles, plan, layout,
-                            ceilDiv<uint32_t>(1 << 24, plan.x.window * plan.y.window), src, dst);
+                            tiles, plan, layout, ByteMean(plan.x.window * plan.y.window), src, dst);
 }
 
 }  // namespace cv::pixelops::detail

@@ -1,13 +1,13 @@
 // Compression to 8 bits, a few adjacent pixels to a lane; and the search for a frame's peak, a
 // block to each part.
 #include "cuda/levels.cuh"
+#include "cuda/parts.cuh"
 
 namespace cv::pixelops::detail {
 namespace {
 
 //! Below this, four pixels a lane are needed to give every multiprocessor enough warps.
 constexpr double kManyPixels = 2e6;
-constexpr int kPeakThreads = 512;
 
 __device__ __forceinline__ float peakOfWarp(float peak) {
 #pragma unroll
@@ -17,21 +17,18 @@ __device__ __forceinline__ float peakOfWarp(float peak) {
 }
 
 template <class T>
-__global__ void __launch_bounds__(kPeakThreads) findPeaks(View src, float* peaks) {
-    __shared__ float ofWarps[kPeakThreads / kWarp];
+__global__ void __launch_bounds__(kPartThreads) findPeaks(View src, float* peaks) {
+    __shared__ float ofWarps[kPartThreads / kWarp];
     const Rows rows = partOf(src.rows, static_cast<int>(blockIdx.x), PeakPlan::kPeakCount);
     awaitEarlierKernels();
     float peak = 0;
-    for (int x = static_cast<int>(threadIdx.x); x < src.cols; x += kPeakThreads) {
-#pragma unroll 8
-        for (int y = rows.begin; y < rows.end; ++y)
-            peak = higherPeak(peak, static_cast<float>(src.row<T>(y)[x]));
-    }
+    forSamples<T>(src, rows,
+                  [&](T sample) { peak = higherPeak(peak, static_cast<float>(sample)); });
     peak = peakOfWarp(peak);
     if (laneIndex() == 0) ofWarps[warpIndex()] = peak;
     __syncthreads();
     if (warpIndex() > 0) return;
-    peak = peakOfWarp(ofWarps[laneIndex() % (kPeakThreads / kWarp)]);
+    peak = peakOfWarp(ofWarps[laneIndex() % (kPartThreads / kWarp)]);
     if (laneIndex() == 0) peaks[blockIdx.x] = peak;
 }
 
@@ -70,7 +67,7 @@ __global__ void __launch_bounds__(kBlockThreads)
 template <>
 void cudaKernel(const PeakPlan& plan, const View* views, Rows /*all*/, CudaStream stream) {
     withType<uint16_t, int16_t, int, float>(plan.depth, [&](auto sample) {
-        launchBlocks<findPeaks<decltype(sample)>>({PeakPlan::kPeakCount, kPeakThreads}, stream,
+        launchBlocks<findPeaks<decltype(sample)>>({PeakPlan::kPeakCount, kPartThreads}, stream,
                                                   views[PeakPlan::kSrc],
                                                   views[PeakPlan::kPeaks].row<float>(0));
     });

@@ -1,37 +1,28 @@
 // The fringe pipeline. A warp takes a span of a row, and a lane four adjacent pixels of it.
-#include "cuda/words.cuh"
+#include "cuda/parts.cuh"
+#include "cuda/planes.cuh"
 #include "math/fringe.hpp"
-#include "math/patterns.hpp"
 
 namespace cv::pixelops::detail {
 namespace {
 
 constexpr int kPixels = 4;
 
-//! Many views of one size, in the little room that a kernel's arguments have.
-struct Planes {
-    struct Plane {
-        uint8_t* data;
-        ptrdiff_t step;
-    };
+//! Up to four periods of four steps, in whole aligned lanes, with no error table. That is the usual
+//! sequence, and a kernel that knows it has a third fewer instructions.
+constexpr int kUsualSteps = 4;
+constexpr int kUsualViews = 4 * kUsualSteps + 4;
 
-    Plane at[kMaxFrames + 4];
-    int cols;
-
-    Planes(const View* views, int count) : at{}, cols(views[0].cols) {
-        for (int i = 0; i < count; ++i)
-            at[i] = {views[i].present() ? views[i].data : nullptr, views[i].step};
-    }
-
-    __device__ uint8_t* row(int view, int y) const { return at[view].data + y * at[view].step; }
-};
+template <bool IsUsual>
+using PlanesFor = std::conditional_t<IsUsual, Planes<kUsualViews>, Planes<>>;
 
 //! See math/fringe.hpp.
+template <bool IsUsual>
 struct Pixels {
     using Real = Pack<float, kPixels>;
     static constexpr int kFramesTogether = 4;
 
-    const Planes& planes;
+    const PlanesFor<IsUsual>& planes;
     const float* errors;
     int first;  //!< The warp's first column.
     int y;
@@ -44,7 +35,16 @@ struct Pixels {
 #pragma unroll
         for (int i = 0; i < Most; ++i) rows[i] = planes.row(view + v_min(i, count - 1), y);
         Pack<WordsOf<T, kPixels * Channels>, Most> loaded;
-        loadRows(loaded.at, rows, own() * Channels * sizeof(T), planes.cols * Channels * sizeof(T));
+        if constexpr (IsUsual) {
+            const unsigned lane = v_min(own(), planes.cols - kPixels) / kPixels;
+#pragma unroll
+            for (int i = 0; i < Most; ++i)
+                loaded.at[i] =
+                    reinterpret_cast<const WordsOf<T, kPixels * Channels>*>(rows[i])[lane];
+        } else {
+            loadRows(loaded.at, rows, own() * Channels * sizeof(T),
+                     planes.cols * Channels * sizeof(T));
+        }
         return [=](int frame, int channel = 0) {
             return Real::of(
                 [&](int i) { return realAt<T>(loaded.at[frame], i * Channels + channel); });
@@ -98,9 +98,15 @@ struct Pixels {
     }
 };
 
-template <class T, bool StopsAtWrapped>
+template <class T, bool StopsAtWrapped, bool IsUsual>
 __global__ void __launch_bounds__(kBlockThreads)
-    decode(Tiles tiles, FringePlan plan, Planes planes) {
+    decode(Tiles tiles, FringePlan plan, PlanesFor<IsUsual> planes) {
+    if constexpr (IsUsual) {
+        __builtin_assume(plan.from == FringePlan::Frames);
+        __builtin_assume(plan.decoding.steps == kUsualSteps);
+        __builtin_assume(!plan.decoding.usesRatio);
+        __builtin_assume(plan.decoding.errorCount == 0);
+    }
     __shared__ float errors[kMaxErrors + 1];
     if (plan.decoding.errorCount > 0) {
         for (int i = static_cast<int>(threadIdx.x); i <= plan.decoding.errorCount;
@@ -111,7 +117,7 @@ __global__ void __launch_bounds__(kBlockThreads)
     const auto [y, span] = tiles.ofWarp();
     awaitEarlierKernels();
     if (y >= tiles.rows.end) return;
-    const Pixels pixels{planes, errors, span * kWarp * kPixels, y};
+    const Pixels<IsUsual> pixels{planes, errors, span * kWarp * kPixels, y};
     // Each period's frames are loaded only when its turn comes.
     if (!StopsAtWrapped && plan.from == FringePlan::Frames &&
         laneIndex() + 4 < plan.unwrapping.periods * plan.decoding.steps) {
@@ -125,65 +131,40 @@ __global__ void __launch_bounds__(kBlockThreads)
 }
 
 __global__ void __launch_bounds__(kBlockThreads)
-    fitHeights(Tiles tiles, HeightFitPlan plan, Planes planes) {
+    fitHeights(Tiles tiles, HeightFitPlan plan, Planes<> planes) {
     const auto [y, span] = tiles.ofWarp();
     awaitEarlierKernels();
-    if (y < tiles.rows.end) plan.apply(Pixels{planes, nullptr, span * kWarp * kPixels, y});
+    if (y < tiles.rows.end) plan.apply(Pixels<false>{planes, nullptr, span * kWarp * kPixels, y});
 }
 
-template <class T>
-__global__ void __launch_bounds__(kBlockThreads)
-    drawPatterns(Tiles tiles, PatternPlan plan, Planes planes) {
-    const auto [top, span] = tiles.ofWarp();
-    const int x = (span * kWarp + laneIndex()) * kPixels;
-    const int ownRow = top + laneIndex();
-    const int height = v_min(tiles.bandRows, tiles.rows.end - top);
-    awaitEarlierKernels();
-    for (int frame = 0; frame < plan.frames && height > 0; ++frame) {
-        // Horizontal fringes need a level for each of the band's rows, and a lane works out one.
-        const auto levels = wordsOf<T, kPixels>(
-            [&](int i) { return plan.level(frame, plan.horizontal ? ownRow : x + i); });
-        for (int row = 0; row < height; ++row) {
-            auto words = levels;
-            for (uint32_t& word : words.at)
-                word = __shfl_sync(~0U, word, plan.horizontal ? row : laneIndex());
-            storeSpan(planes.row(frame, top + row), span * kWarp * kPixels * sizeof(T),
-                      planes.cols * sizeof(T), words);
-        }
-    }
-}
-
-constexpr int kCountingThreads = 1024;
-constexpr int kCountedTogether = 9;
-
-__global__ void __launch_bounds__(kCountingThreads)
+__global__ void __launch_bounds__(kPartThreads)
     countPhases(int firstPart, HistogramPlan plan, View src, View dst) {
     __shared__ int counts[kMaxErrors + 1];
     const int thread = static_cast<int>(threadIdx.x);
     const int part = firstPart + static_cast<int>(blockIdx.x);
-    const Rows rows = partOf(src.rows, part, HistogramPlan::kParts);
+    const Rows rows = partOf(src.rows, part, plan.parts);
     if (thread <= plan.bins) counts[thread] = 0;
     __syncthreads();
     awaitEarlierKernels();
-    for (int x = thread; x < src.cols; x += kCountingThreads) {
-        for (int top = rows.begin; top < rows.end; top += kCountedTogether) {
-            float phases[kCountedTogether];
-#pragma unroll
-            for (int i = 0; i < kCountedTogether; ++i)
-                phases[i] = top + i < rows.end ? src.row<float>(top + i)[x] : -1;
-#pragma unroll
-            for (const float phase : phases) {
-                const int bin = static_cast<int>(plan.binOf(phase));
-                if (bin < plan.bins) atomicAdd(counts + bin, 1);
-            }
-        }
-    }
+    forSamples<float>(src, rows, [&](float phase) {
+        const int bin = static_cast<int>(plan.binOf(phase));
+        if (bin < plan.bins) atomicAdd(counts + bin, 1);
+    });
     __syncthreads();
     if (thread < plan.bins) dst.row<int>(part)[thread] = counts[thread];
 }
 
-Tiles spansOf(const View* views, Rows rows, int bandRows = 1) {
-    return {rows, bandRows, views[0].cols, kWarp * kPixels};
+Tiles spansOf(const View* views, Rows rows) {
+    return {rows, 1, views[0].cols, kWarp * kPixels};
+}
+
+bool isUsual(const FringePlan& plan, const View* views) {
+    const auto isAligned = [](const View& view) {
+        return (reinterpret_cast<uintptr_t>(view.data) | view.step) % 16 == 0;
+    };
+    return plan.from == FringePlan::Frames && plan.decoding.steps == kUsualSteps &&
+           plan.decoding.errorCount == 0 && plan.viewCount() <= kUsualViews &&
+           views[0].cols % kPixels == 0 && std::all_of(views, views + plan.output, isAligned);
 }
 
 }  // namespace
@@ -192,28 +173,22 @@ template <>
 void cudaKernel(const FringePlan& plan, const View* views, Rows rows, CudaStream stream) {
     withType<uint8_t, uint16_t, float>(plan.depth, [&](auto sample) {
         withFlag(plan.to == FringePlan::Wrapped, [&](auto stops) {
-            launchWarps<decode<decltype(sample), stops>>(spansOf(views, rows), stream, plan,
-                                                         Planes(views, plan.viewCount()));
+            withFlag(isUsual(plan, views), [&](auto usual) {
+                launchWarps<decode<decltype(sample), stops, usual>>(
+                    spansOf(views, rows), stream, plan, PlanesFor<usual>(views, plan.viewCount()));
+            });
         });
     });
 }
 
 template <>
 void cudaKernel(const HeightFitPlan& plan, const View* views, Rows rows, CudaStream stream) {
-    launchWarps<fitHeights>(spansOf(views, rows), stream, plan, Planes(views, plan.planes + 1));
-}
-
-template <>
-void cudaKernel(const PatternPlan& plan, const View* views, Rows rows, CudaStream stream) {
-    withType<uint8_t, uint16_t>(plan.depth, [&](auto sample) {
-        launchWarps<drawPatterns<decltype(sample)>>(spansOf(views, rows, kWarp), stream, plan,
-                                                    Planes(views, plan.frames));
-    });
+    launchWarps<fitHeights>(spansOf(views, rows), stream, plan, Planes<>(views, plan.planes + 1));
 }
 
 template <>
 void cudaKernel(const HistogramPlan& plan, const View* views, Rows rows, CudaStream stream) {
-    launchBlocks<countPhases>({static_cast<unsigned>(rows.count()), kCountingThreads}, stream,
+    launchBlocks<countPhases>({static_cast<unsigned>(rows.count()), kPartThreads}, stream,
                               rows.begin, plan, views[HistogramPlan::kSrc],
                               views[HistogramPlan::kDst]);
 }

@@ -6,6 +6,8 @@
 #include "math/box.hpp"
 
 namespace cv::pixelops::detail {
+bool launchSmallBox(const BoxPlan& plan, const View& src, const View& dst, Rows rows,
+                    CudaStream stream);
 namespace {
 
 struct RowSums {
@@ -186,6 +188,11 @@ __global__ void __launch_bounds__(kBlockThreads, 8) mean3x3(Tiles tiles, Job job
 
 template <>
 void cudaKernel(const Mean3x3Plan& plan, const View* views, Rows rows, CudaStream stream) {
+    static const bool tune = getenv("TUNE") != nullptr;
+    if (tune) {
+        launchSmallBox(plan, views[0], views[1], rows, stream);
+        return;
+    }
     const bool excludes = plan.x.border == Border::Exclude;
     const bool endsWithLane = (plan.x.size - plan.x.first - 1) * plan.channels % 16 == 0 &&
                               plan.x.first + views[BoxPlan::kDst].cols < plan.x.size;

@@ -201,6 +201,7 @@ __device__ __forceinline__ Positions rolled(const Rolling<Number>& map, int colu
 struct Rollings {
     Rolling<float> inFloats;
     Rolling<double> inDoubles;
+    Silhouette silhouette;
     Mapping mapping;
     View coordinates;  //!< What the mapping's kernel wrote.
     WarpPlan::Map chosen;
@@ -237,17 +238,24 @@ __global__ void __launch_bounds__(kThreads)
     const auto [top, span] = tiles.at(blockIdx.x);
     const int left = span * kRollWidth<Result>;
     const int x = left + Oblong::own();
+    const bool isBlank = maps.silhouette.misses(left, top, kRollWidth<Result>, kRollHeight);
 #pragma unroll 1
     for (int row = Oblong::first(); row < kRollHeight; row += kRolledTogether * Oblong::kStride) {
+        const auto resultAt = [&](int i) -> Result& {
+            return tile.at(Oblong::own() * sizeof(Result) +
+                           (row + i * Oblong::kStride) * Oblong::pitch(false));
+        };
+        if (isBlank) {
+            awaitEarlierKernels();
+#pragma unroll
+            for (int i = 0; i < kRolledTogether; ++i) resultAt(i) = sampler.fill();
+            continue;
+        }
         Positions positions = maps.chosen == WarpPlan::RollInFloats
                                   ? rolled(maps.inFloats, x, top + row, Oblong::kStride)
                               : maps.chosen == WarpPlan::Mapped
                                   ? mapped(maps, x, top + row, Oblong::kStride, tiles.rows.end - 1)
                                   : rolledInDoubles(maps.inDoubles, x, top + row, Oblong::kStride);
-        const auto resultAt = [&](int i) -> Result& {
-            return tile.at(Oblong::own() * sizeof(Result) +
-                           (row + i * Oblong::kStride) * Oblong::pitch(false));
-        };
         awaitEarlierKernels();
         bool isDone = Taps <= 2;
         if (isDone) {
@@ -292,7 +300,8 @@ void launchWarp(const WarpPlan& plan, const View* views, const View& coordinates
                                                 stream, tiles, plan.unrolling, sampler, target);
     } else {
         const Tiles tiles(rows, kRollHeight, target.dst.cols, kRollWidth<Pixel<T, Channels>>);
-        const Rollings maps{plan.inFloats, plan.inDoubles, plan.mapping, coordinates, plan.map};
+        const Rollings maps{plan.inFloats, plan.inDoubles, plan.silhouette,
+                            plan.mapping,  coordinates,    plan.map};
         launchBlocks<roll<T, Channels, Taps>>({tiles.count(), kThreads}, stream, tiles, maps,
                                               sampler, target);
     }

@@ -93,9 +93,9 @@ struct FringePlan {
 //! Counts phases into bins: one row of the output for each part of the input's rows.
 struct HistogramPlan {
     enum { kSrc, kDst };
-    static constexpr int kParts = 128;
 
     int bins;
+    int parts;
 
     //! As a float. Whatever is no wrapped phase gives `bins`, which is not counted.
     template <class Real>

@@ -6,8 +6,11 @@
 
 namespace cv::pixelops::detail {
 
-//! Each frame is a view.
+//! A frame varies in one direction only. This stage writes each frame's levels as a row of its one
+//! view, and a row of its work is kRun positions of every frame.
 struct PatternPlan {
+    static constexpr int kRun = 32;
+
     uint64_t turnsPerPixel[kMaxPeriods];  //!< In 2^-64 turns, as are the shifts.
     uint64_t firstShift;
     uint64_t shiftStep;
@@ -17,7 +20,6 @@ struct PatternPlan {
     int frames;
     float exponent;
     Depth depth;
-    bool horizontal;
 
     PIXELOPS_INLINE int level(int frame, int position) const {
         const int top = (depth == Depth::U8 ? kHighest<uint8_t> : kHighest<uint16_t>)-1;
@@ -33,6 +35,13 @@ struct PatternPlan {
         const float octaves = 2 * exponent * (binaryLog(v_max(root, 1.0F)) - kUnitBits);
         return v_round(static_cast<float>(top) * binaryPower(v_max(octaves, -100.0F)));
     }
+};
+
+//! Spreads those levels, in the view after the frames, over each frame.
+struct SpreadPlan {
+    int frames;
+    Depth depth;
+    bool horizontal;
 };
 
 }  // namespace cv::pixelops::detail

@@ -79,6 +79,34 @@ struct Rolling {
     }
 };
 
+//! A ring, or a sector of one, outside which a rolled picture has only the fill value.
+struct Silhouette {
+    //! More than the rounding of any float here.
+    static constexpr float kSlack = 8;
+
+    Position origin{};
+    float inner = 0;
+    float outer = INFINITY;
+    float normals[2][2]{};  //!< Pointing out of the sector's two sides; or 0.
+
+    //! Whether all of a rectangle of the picture lies outside.
+    PIXELOPS_INLINE bool misses(int left, int top, int width, int height) const {
+        const float across = 0.5F * static_cast<float>(width);
+        const float down = 0.5F * static_cast<float>(height);
+        const float x = static_cast<float>(left - origin.x) + across;
+        const float y = static_cast<float>(top - origin.y) + down;
+        const auto squared = [](float a, float b) { return a * a + b * b; };
+        const auto isBeyond = [&](const float* normal) {
+            return normal[0] * x + normal[1] * y >
+                   v_abs(normal[0]) * across + v_abs(normal[1]) * down + kSlack;
+        };
+        return squared(v_max(v_abs(x) - across, 0.0F), v_max(v_abs(y) - down, 0.0F)) >
+                   outer * outer ||
+               squared(v_abs(x) + across, v_abs(y) + down) < inner * inner ||
+               isBeyond(normals[0]) || isBeyond(normals[1]);
+    }
+};
+
 //! Positions from a kernel that writes the source's coordinates, two floats a pixel, to its view.
 struct Mapping {
     static constexpr int kReach = 1 << 22;
@@ -109,6 +137,7 @@ struct WarpPlan {
     Unrolling unrolling;
     Rolling<float> inFloats;
     Rolling<double> inDoubles;
+    Silhouette silhouette{};
     Mapping mapping{};
 };
 

@@ -21,7 +21,8 @@ std::vector<Mat> floorBuffers(const Load& load) {
     const auto buffer = [&](size_t bytes) {
         const int units = cvRound(static_cast<double>(bytes) / rows / FloorPlan::kRowUnit);
         Mat mat(rows, std::max(units, 1) * FloorPlan::kRowUnit, CV_8UC1);
-        randu(mat, 0, 256);
+        // Any bytes will do, but they must be written, or all pages would be one.
+        mat = 1;
         return mat;
     };
     return {buffer(load.bytesIn), buffer(load.bytesOut)};
@@ -77,14 +78,18 @@ ThreadCount::~ThreadCount() {
 
 Bench::Bench(Workload workload, Size size, double budget)
     : workload_(std::move(workload)), budget_(budget), contents_(randomArrays(workload_, size)) {
+    runOnCpu();
+    load_ = lastLoad();
+}
+
+void Bench::runOnCpu() {
     const BackendScope onCpu(Backend::CPU);
     workload_.run(Arrays(contents_.begin(), contents_.end()), nullptr);
-    load_ = lastLoad();
 }
 
 const Arrays& Bench::arraysIn(Memory memory) {
     auto& buffers = buffers_.at(static_cast<size_t>(memory));
-    if (!buffers) buffers = std::make_unique<Buffers>(contents_, memory);
+    if (!buffers) buffers = std::make_unique<Buffers>(contents_, memory, workload_.isAskew);
     return buffers->arrays();
 }
 
@@ -120,7 +125,8 @@ Timing Bench::time(Mode mode, int threads) {
 Timing Bench::timePeer(const Runner& peer, Mode mode, int threads) {
     const ThreadCount count(threads);
     if (mode == Mode::Kernel) return timeQueued(peer, contents_);
-    return timeOnHost(peer, Buffers(contents_, Memory::Pageable).arrays(), false);
+    return timeOnHost(peer, Buffers(contents_, Memory::Pageable, workload_.isAskew).arrays(),
+                      false);
 }
 
 Timing Bench::timeOnHost(const Runner& run, const Arrays& arrays, bool throughGpu) const {
@@ -131,7 +137,9 @@ Timing Bench::timeOnHost(const Runner& run, const Arrays& arrays, bool throughGp
 Timing Bench::timeQueued(const Runner& run, const std::vector<Mat>& contents) const {
     const int copies = std::clamp(cvCeil(kRotatedBytes / load_.bytes()), 2, kQueuedCalls);
     std::deque<Buffers> rotation;
-    for (int i = 0; i < copies; ++i) rotation.emplace_back(contents, Memory::Device);
+    for (int i = 0; i < copies; ++i)
+        rotation.emplace_back(contents, Memory::Device,
+                              workload_.isAskew && &contents == &contents_);
     cuda::Stream stream;
     size_t next = 0;
     const auto queueAndWait = [&] {

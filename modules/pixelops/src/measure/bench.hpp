@@ -62,6 +62,8 @@ public:
 
     const Load& load() const { return load_; }
 
+    void runOnCpu();
+
     Timing time(Mode mode, int threads = 1);
 
     //! Times another implementation in the mode Cpu or Kernel.

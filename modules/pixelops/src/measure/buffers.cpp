@@ -25,7 +25,7 @@ std::vector<Mat> randomArrays(const Workload& workload, Size size) {
     return arrays;
 }
 
-Buffers::Buffers(const std::vector<Mat>& contents, Memory memory) {
+Buffers::Buffers(const std::vector<Mat>& contents, Memory memory, bool askew) {
     const auto fill = [&](auto& storage, const auto& copyOf) {
         storage.reserve(contents.size());
         for (const Mat& content : contents) {
@@ -34,9 +34,17 @@ Buffers::Buffers(const std::vector<Mat>& contents, Memory memory) {
             arrays_.emplace_back(array);
         }
     };
-    if (memory == Memory::Pageable) fill(pageable_, [](const Mat& mat) { return mat.clone(); });
+    const auto placed = [&](const Mat& mat, auto parent) {
+        parent.create(mat.rows, mat.cols + (askew ? 1 : 0), mat.type());
+        auto view = parent.colRange(parent.cols - mat.cols, parent.cols);
+        mat.copyTo(view);
+        return view;
+    };
+    if (memory == Memory::Pageable)
+        fill(pageable_, [&](const Mat& mat) { return placed(mat, Mat()); });
     if (memory == Memory::Pinned) fill(pinned_, [](const Mat& mat) { return cuda::HostMem(mat); });
-    if (memory == Memory::Device) fill(device_, [](const Mat& mat) { return cuda::GpuMat(mat); });
+    if (memory == Memory::Device)
+        fill(device_, [&](const Mat& mat) { return placed(mat, cuda::GpuMat()); });
 }
 
 Mat Buffers::toHost(size_t index) const {

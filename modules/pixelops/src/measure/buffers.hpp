@@ -12,8 +12,8 @@ std::vector<Mat> randomArrays(const Workload& workload, Size size);
 
 class Buffers {
 public:
-    //! Copies of `contents`.
-    Buffers(const std::vector<Mat>& contents, Memory memory);
+    //! Copies of `contents`. If `askew`, those that are not pinned start a pixel into a parent.
+    Buffers(const std::vector<Mat>& contents, Memory memory, bool askew = false);
     Buffers(const Buffers&) = delete;
     Buffers& operator=(const Buffers&) = delete;
 

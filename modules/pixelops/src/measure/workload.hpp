@@ -34,6 +34,7 @@ struct Workload {
     std::function<Shape(int input, Size picture)> shapeOf{};
     //! If there are any, inputs are these, stretched; otherwise they are random.
     std::vector<Mat> examples{};
+    bool isAskew = false;  //!< Whether it is timed on views that are not aligned.
 };
 
 //! Calls `body` with a std::vector of some of the arrays, which it may replace.

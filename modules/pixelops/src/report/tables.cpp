@@ -25,6 +25,11 @@ std::string threadsText(int threads) {
     return format("%d thread%s", threads, threads == 1 ? "" : "s");
 }
 
+double overTheRule(const Measurement& own, const Measurement* bestPeer, const Measurement* floor) {
+    return seconds(&own) / std::max(bestPeer != nullptr ? seconds(bestPeer) / kRuleOverPeer : 0,
+                                    floor != nullptr ? seconds(floor) * kRuleOverFloor : 0);
+}
+
 std::string targetText(const Measurement& own, const Measurement* firstPeer,
                        const Measurement* bestPeer, const Measurement* floor) {
     const auto beats = [&](const Measurement* peer, double factor) {
@@ -42,7 +47,7 @@ std::string targetText(const Measurement& own, const Measurement* firstPeer,
         return format("%gx %s: %s (%.1fx)", own.targetOverPeer, peer->peer.c_str(),
                       outcome(beats(peer, own.targetOverPeer)), seconds(peer) / seconds(&own));
     }
-    return format("rule: %s", outcome(beats(bestPeer, kRuleOverPeer) || within(kRuleOverFloor)));
+    return format("rule: %s", outcome(overTheRule(own, bestPeer, floor) <= 1));
 }
 
 }  // namespace
@@ -54,7 +59,7 @@ std::string duration(double seconds) {
 
 Table speedTable(const Measurements& speed, const std::string& only) {
     Table table{{"workload", "size", "on", "pixelops", "best peer", "its time", "speed-up",
-                 "floors", "target"}};
+                 "floors", "over the rule", "target"}};
     for (const Measurement& own : speed.all()) {
         const bool onCpu = own.mode == nameOf(Mode::Cpu);
         if (!own.peer.empty() || (!onCpu && own.mode != nameOf(Mode::Kernel))) continue;
@@ -68,9 +73,18 @@ Table speedTable(const Measurements& speed, const std::string& only) {
         table.push_back({own.workload, text(own.size), onCpu ? threadsText(own.threads) : "GPU",
                          duration(seconds(&own)), best != nullptr ? best->peer : "",
                          best != nullptr ? duration(seconds(best)) : "", ratio(best, &own),
-                         ratio(&own, floor),
+                         ratio(&own, floor), format("%.2f", overTheRule(own, best, floor)),
                          targetText(own, peers.empty() ? nullptr : peers[0], best, floor)});
     }
+    return table;
+}
+
+Table worstTable(const Measurements& speed, int rows) {
+    Table table = speedTable(speed);
+    const auto excess = [](const auto& row) { return std::stod(row[row.size() - 2]); };
+    std::stable_sort(table.begin() + 1, table.end(),
+                     [&](const auto& a, const auto& b) { return excess(a) > excess(b); });
+    table.resize(std::min<size_t>(table.size(), std::max(rows, 0) + size_t{1}));
     return table;
 }
 

@@ -13,6 +13,9 @@ std::string duration(double seconds);
 //! Each time beside its peers, its floor and its target. With a name, for that workload alone.
 Table speedTable(const Measurements& speed, const std::string& only = "");
 
+//! The rows of that table which are furthest over the rule: half the best peer, or 1.15 floors.
+Table worstTable(const Measurements& speed, int rows);
+
 //! For each way to use the GPU and each thread count, the size from which the GPU stays ahead.
 Table crossoverTable(const Measurements& crossover, const std::string& workload);
 
