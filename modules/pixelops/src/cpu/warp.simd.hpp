@@ -78,7 +78,7 @@ void rollPatch(const Rolling<Number> map, int left, int top, Patch& patch) {
     }
 }
 
-void mapPatch(const Mapping map, const View& coordinates, int left, int top, Patch& patch) {
+static void mapPatch(const Mapping map, const View& coordinates, int left, int top, Patch& patch) {
     for (int row = 0; row < patch.rows; ++row) {
         v_float32 x;
         v_float32 y;
