@@ -14,6 +14,15 @@ These rules hold for all of them:
 - An input has 1 to 2^24 rows and columns.
 
 Qualify the calls: under a using-directive, a bare `blur` is ambiguous with cv::blur.
+
+@{
+    @defgroup pixelops_polar Polar warps and panoramas
+    @defgroup pixelops_box Box filters
+    @defgroup pixelops_yuv YUV conversion
+    @defgroup pixelops_ultrasound Ultrasound B-mode
+    @defgroup pixelops_fringe Fringe projection
+    @defgroup pixelops_backend Choosing the back end
+@}
 */
 
 #include "opencv2/pixelops/backend.hpp"

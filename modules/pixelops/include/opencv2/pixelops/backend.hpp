@@ -8,7 +8,7 @@
 namespace cv {
 namespace pixelops {
 
-//! @addtogroup pixelops
+//! @addtogroup pixelops_backend
 //! @{
 
 /** @brief Where a cv::pixelops call on host data runs.
@@ -18,14 +18,16 @@ BackendScope the environment variable PIXELOPS_BACKEND decides (`auto`, `cpu` or
 */
 enum class Backend {
     Auto,  //!< Where the profile predicts the shorter time; without a profile, the CPU.
-    CPU,
-    CUDA
+    CPU,   //!< Always the CPU.
+    CUDA   //!< Always the GPU, with transfers.
 };
 
 //! Sets the back end of the calling thread, until the scope ends. Scopes nest.
 class CV_EXPORTS BackendScope {
 public:
+    //! Puts `backend` in force.
     explicit BackendScope(Backend backend);
+    //! Brings back the one that was in force before.
     ~BackendScope();
     BackendScope(const BackendScope&) = delete;
     BackendScope& operator=(const BackendScope&) = delete;
@@ -36,16 +38,16 @@ private:
 
 //! Where a call ran, and why.
 struct CV_EXPORTS Decision {
-    Backend backend = Backend::Auto;  //!< CPU or CUDA; Auto before the thread's first call.
-    const char* reason = "no call yet";
-    const char* instructionSet = "";  //!< On the CPU: "baseline", "AVX2" or "AVX-512".
-    int threads = 0;                  //!< On the CPU: the threads that the work was offered to.
-    double cpuSeconds = 0;            //!< The profile's prediction, or 0 if it was not asked.
-    double gpuSeconds = 0;            //!< The same for the GPU, with transfers.
+    Backend backend = Backend::Auto;     //!< CPU or CUDA; Auto before the thread's first call.
+    const char* reason = "no call yet";  //!< In words, for people to read.
+    const char* instructionSet = "";     //!< On the CPU: "baseline", "AVX2" or "AVX-512".
+    int threads = 0;                     //!< On the CPU: the threads that the work was offered to.
+    double cpuSeconds = 0;               //!< The profile's prediction, or 0 if it was not asked.
+    double gpuSeconds = 0;               //!< The same for the GPU, with transfers.
 };
 
 //! The decision behind the calling thread's last operation.
-CV_EXPORTS Decision lastDecision();
+CV_EXPORTS_W Decision lastDecision();
 
 /** @brief The file that Backend::Auto reads at its first call.
 

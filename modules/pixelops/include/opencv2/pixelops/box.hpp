@@ -7,7 +7,7 @@
 namespace cv {
 namespace pixelops {
 
-//! @addtogroup pixelops
+//! @addtogroup pixelops_box
 //! @{
 
 //! A border type that averages only the pixels in the image: a 3x3 corner divides by 4, an edge
@@ -16,11 +16,17 @@ constexpr int BORDER_EXCLUDE = 8;
 
 /** @brief Replaces each pixel by the sum or the mean of its neighbourhood, as cv::boxFilter does.
 
+\f[\texttt{dst}(x, y) = \alpha \sum_{j=0}^{h-1} \sum_{i=0}^{w-1}
+\texttt{src}(x + i - \texttt{anchor.x},\; y + j - \texttt{anchor.y})\f]
+
+The window is \f$w \times h\f$. With `normalize`, \f$1 / \alpha\f$ is the number of pixels summed;
+without it, 1.
+
 From integers, the result is the exact sum or the exact mean, which an integer output rounds half up
-and saturates. From floats it is within (width + height) 2^-24 of the mean or sum of the window's
-magnitudes, or 2^-53 if either side is not CV_32F; means
-under 1e-30 lose precision. A NaN, an infinity or a huge value affects only
-the windows that hold it. The time for a pixel hardly depends on the window.
+and saturates. From floats it is within \f$(w + h)\,2^{-24}\f$ of the mean or sum of the window's
+magnitudes, with \f$2^{-53}\f$ for \f$2^{-24}\f$ if either side is not CV_32F; means under 1e-30
+lose precision. A NaN, an infinity or a huge value affects only the windows that hold it. The time
+for a pixel hardly depends on the window.
 
 A view reads its parent's pixels, on the GPU too, unless `borderType` includes BORDER_ISOLATED.
 
@@ -38,7 +44,11 @@ CV_EXPORTS_W void boxFilter(InputArray src, OutputArray dst, int ddepth, Size ks
                             Point anchor = Point(-1, -1), bool normalize = true,
                             int borderType = BORDER_DEFAULT);
 
-//! @brief The mean that boxFilter() gives, at the depth of `src`, as cv::blur does.
+/** @brief The mean that boxFilter() gives, at the depth of `src`, as cv::blur does.
+
+The formula, types, error bound and parameters are those of boxFilter(), with `ddepth` -1 and
+`normalize` set.
+*/
 CV_EXPORTS_W void blur(InputArray src, OutputArray dst, Size ksize, Point anchor = Point(-1, -1),
                        int borderType = BORDER_DEFAULT);
 
@@ -48,13 +58,13 @@ CV_EXPORTS_W void blur(InputArray src, OutputArray dst, Size ksize, Point anchor
 
 namespace cuda {
 
-//! @ingroup pixelops
+//! @ingroup pixelops_box
 //! @brief pixelops::boxFilter on the GPU, queued on `stream`.
 CV_EXPORTS_W void boxFilter(InputArray src, OutputArray dst, int ddepth, Size ksize,
                             Point anchor = Point(-1, -1), bool normalize = true,
                             int borderType = BORDER_DEFAULT, Stream& stream = Stream::Null());
 
-//! @ingroup pixelops
+//! @ingroup pixelops_box
 //! @brief pixelops::blur on the GPU, queued on `stream`.
 CV_EXPORTS_W void blur(InputArray src, OutputArray dst, Size ksize, Point anchor = Point(-1, -1),
                        int borderType = BORDER_DEFAULT, Stream& stream = Stream::Null());

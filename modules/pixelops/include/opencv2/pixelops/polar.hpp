@@ -9,14 +9,19 @@
 namespace cv {
 namespace pixelops {
 
-//! @addtogroup pixelops
+//! @addtogroup pixelops_polar
 //! @{
 
 /** @brief Between a picture and its polar form, with cv::warpPolar's parameters and geometry.
 
-Row i of a polar form of w x h lies at the angle 2 pi i / h. Column j lies at the radius
-j maxRadius / w, or with WARP_POLAR_LOG at maxRadius^(j / w) - 1. Positions are right to 1/256
-pixel. The inverse wraps angles, so it has no seam, and clamps radii below 0.
+Column \f$j\f$ and row \f$i\f$ of a polar form of \f$w \times h\f$ show the picture at
+
+\f[\texttt{center} + \rho_j \left(\cos\frac{2\pi i}{h},\; \sin\frac{2\pi i}{h}\right), \qquad
+\rho_j = \begin{cases} \texttt{maxRadius}^{j/w} - 1 & \text{if logarithmic} \\
+\texttt{maxRadius} \cdot j / w & \text{otherwise} \end{cases}\f]
+
+Positions are right to 1/256 pixel. The inverse wraps angles, so it has no seam, and clamps radii
+below 0.
 
 With WARP_FILL_OUTLIERS the source counts as 0 outside its frame. Without it, a pixel is written
 where its position lies within the source's pixel centres, with taps clamped. The others keep their
@@ -61,10 +66,11 @@ struct CV_EXPORTS PanoramaParams {
 
 /** @brief Unrolls the ring of a mirror or fisheye frame into a panorama.
 
-By default, with R the outer radius, `dst` has H = ceil(R - innerRadius) rows and floor(2 pi R)
-columns, and pixel x of row H - 1 - i samples the source at
+By default, with \f$R\f$ the outer radius and \f$r\f$ the inner one, `dst` has
+\f$H = \lceil R - r \rceil\f$ rows and \f$\lfloor 2\pi R \rfloor\f$ columns, and
 
-    center + (innerRadius + i) (cos(x / R), sin(x / R))
+\f[\texttt{dst}(x,\; H - 1 - i) = \texttt{src}\left(\texttt{center} +
+(r + i) \left(\cos\frac{x}{R},\; \sin\frac{x}{R}\right)\right)\f]
 
 Nearest sampling picks the pixel that double precision would for at least 99.98% of the output.
 Other sampling has positions right to 1/256 pixel.
@@ -73,18 +79,23 @@ Other sampling has positions right to 1/256 pixel.
 @param dst The panorama, of the type of `src`.
 @param params The ring, and how to sample it.
 */
-CV_EXPORTS void unwrapPanorama(InputArray src, OutputArray dst,
-                               const PanoramaParams& params = PanoramaParams());
+CV_EXPORTS_W void unwrapPanorama(InputArray src, OutputArray dst,
+                                 const PanoramaParams& params = PanoramaParams());
 
 /** @brief The way back from a panorama to its ring.
 
-@param src A panorama of any size, at most 2^22 a side.
+Each pixel of the ring samples the panorama where unwrapPanorama() would have put it. With the
+default parameters, and \f$(\rho, \theta)\f$ the pixel's polar coordinates about the centre, that is
+
+\f[\texttt{dst}(\rho, \theta) = \texttt{src}(R\,\theta,\; H - 1 - (\rho - r))\f]
+
+@param src A panorama of any size, at most 2^22 a side, of a type that warpPolar() takes.
 @param dst The frame, with `params.fill` outside the ring.
 @param frameSize The size of `dst`.
 @param params As unwrapPanorama() took them. If they have a size, it must be that of `src`.
 */
-CV_EXPORTS void wrapPanorama(InputArray src, OutputArray dst, Size frameSize,
-                             const PanoramaParams& params = PanoramaParams());
+CV_EXPORTS_W void wrapPanorama(InputArray src, OutputArray dst, Size frameSize,
+                               const PanoramaParams& params = PanoramaParams());
 
 //! @}
 
@@ -92,19 +103,20 @@ CV_EXPORTS void wrapPanorama(InputArray src, OutputArray dst, Size frameSize,
 
 namespace cuda {
 
-//! @ingroup pixelops
+//! @ingroup pixelops_polar
 //! @brief pixelops::unwrapPanorama on the GPU, queued on `stream`.
-CV_EXPORTS void unwrapPanorama(InputArray src, OutputArray dst,
+CV_EXPORTS_W void unwrapPanorama(
+    InputArray src, OutputArray dst,
+    const pixelops::PanoramaParams& params = pixelops::PanoramaParams(),
+    Stream& stream = Stream::Null());
+
+//! @ingroup pixelops_polar
+//! @brief pixelops::wrapPanorama on the GPU, queued on `stream`.
+CV_EXPORTS_W void wrapPanorama(InputArray src, OutputArray dst, Size frameSize,
                                const pixelops::PanoramaParams& params = pixelops::PanoramaParams(),
                                Stream& stream = Stream::Null());
 
-//! @ingroup pixelops
-//! @brief pixelops::wrapPanorama on the GPU, queued on `stream`.
-CV_EXPORTS void wrapPanorama(InputArray src, OutputArray dst, Size frameSize,
-                             const pixelops::PanoramaParams& params = pixelops::PanoramaParams(),
-                             Stream& stream = Stream::Null());
-
-//! @ingroup pixelops
+//! @ingroup pixelops_polar
 //! @brief pixelops::warpPolar on the GPU, queued on `stream`.
 CV_EXPORTS_W void warpPolar(InputArray src, OutputArray dst, Size dsize, Point2f center,
                             double maxRadius, int flags, Stream& stream = Stream::Null());
