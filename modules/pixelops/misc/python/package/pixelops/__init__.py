@@ -3,6 +3,8 @@
 The functions here take NumPy arrays. The same names in cv2.cuda take GpuMats and a stream.
 """
 
+from __future__ import annotations
+
 import functools
 from collections.abc import Callable
 from typing import Any
