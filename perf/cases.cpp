@@ -82,7 +82,13 @@ void addCase(const std::string& suite, const Workload& workload, const Measureme
         label.mode + (label.peer.empty() ? "/" : "_peer/") + text(number++), parameters.c_str(),
         [=] {
             Bench& bench = benchFor(workload, label.size, budget);
-            record(label, measure(bench), bench.load());
+            try {
+                record(label, measure(bench), bench.load());
+            } catch (const Exception& refusal) {
+                if (label.peer.empty()) throw;
+                std::cerr << label.peer << " refuses " << workload.name << ": " << refusal.err
+                          << "\n";
+            }
         });
 }
 

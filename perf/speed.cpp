@@ -34,9 +34,13 @@ void addContest(const std::string& suite, const Contest& contest, const Settings
         addRow(suite, contest, Mode::Kernel, contest.gpuSize, 1, contest.gpu, budget);
 }
 
-bool takes(const Workload& workload, Size size) {
+//! Whether the module and its peers on the CPU all take the size.
+bool takes(const Contest& contest, Size size) {
     try {
-        const Bench bench(workload, size, 0);
+        Bench bench(contest.workload, size, 0);
+        for (const Peer& peer : contest.peers) {
+            if (peer.mode == Mode::Cpu) bench.timePeer(peer.prepare(size), peer.mode);
+        }
     } catch (const Exception&) {
         return false;
     }
@@ -45,7 +49,7 @@ bool takes(const Workload& workload, Size size) {
 
 //! Sizes that no kernel was tuned for, at the thread counts of one core, a laptop and the machine.
 void addShapes(const Contest& whole, const Settings& settings) {
-    const Size thin = takes(whole.workload, {4097, 3}) ? Size(4097, 3) : Size(4098, 4);
+    const Size thin = takes(whole, {4097, 3}) ? Size(4097, 3) : Size(4098, 4);
     for (const auto& [contest, size] : {std::pair(whole, Size(32, 32)),
                                         {whole, thin},
                                         {whole, {1366, 768}},

@@ -135,13 +135,22 @@ testing::AssertionResult isTheRing(const Mat& frame, const Mat& panorama,
     const EdgeRule edges = [&](Point at) {
         return clamped({wraps ? borderInterpolate(at.x, image.cols, BORDER_WRAP) : at.x, at.y});
     };
-    return isSampled(frame, [&](Point at, Nudge nudge) {
-        Point2d source = nudge(geometry.inPanorama(at));
-        if (source.x >= CV_2PI / std::abs(geometry.angleStep)) source.x = 0;
+    const auto sourceOf = [&](Point at, Nudge nudge) {
+        const Point2d source = nudge(geometry.inPanorama(at));
+        return Point2d(source.x < CV_2PI / std::abs(geometry.angleStep) ? source.x : 0, source.y);
+    };
+    const auto isInRing = [&](Point2d source) {
         const double radius = params.innerRadius + geometry.flipped(source.y) * geometry.radiusStep;
-        const bool isInSpan =
-            wraps || (source.x >= 0 && source.x * std::abs(geometry.angleStep) <= params.span);
-        if (radius < params.innerRadius || radius > geometry.outer || !isInSpan) return params.fill;
+        return radius >= params.innerRadius && radius <= geometry.outer &&
+               (wraps || (source.x >= 0 && source.x * std::abs(geometry.angleStep) <= params.span));
+    };
+    return isSampled(frame, [&](Point at, Nudge nudge) {
+        const Point2d source = sourceOf(at, nudge);
+        // The ring's edge lies between the steps to which positions are rounded.
+        bool isSampledHere = isInRing(source);
+        for (int other = 0; nudge.isRounding() && other < Nudge::kCount; ++other)
+            isSampledHere = isSampledHere || isInRing(sourceOf(at, {other}));
+        if (!isSampledHere) return params.fill;
         return sampleAt(image,
                         {wraps ? std::min<double>(source.x, image.cols) : source.x, source.y},
                         params.interpolation, edges);
@@ -187,7 +196,10 @@ PIXELOPS_PROPERTY(Panorama, Wrappings) {
     const PanoramaParams params = anyRing(dice, frame);
     const Mat src = dice.mat(Geometry(params, frame).size, sampledType(dice));
     return {wrapping(frame, params), {src}, [=](const auto& out) {
-                EXPECT_TRUE(isTheRing(out[0], src, params));
+                EXPECT_TRUE(isTheRing(out[0], src, params))
+                    << *params.center << " " << params.innerRadius << " " << *params.outerRadius
+                    << " " << params.startAngle << " " << params.span << " " << params.interpolation
+                    << params.size;
             }};
 }
 

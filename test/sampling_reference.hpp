@@ -82,8 +82,11 @@ struct Nudge {
     static constexpr int kCount = 13;
     int index;
 
+    //! Whether it moves a position to a multiple of 1/256.
+    bool isRounding() const { return index >= 9; }
+
     Point2d operator()(Point2d at) const {
-        if (index < 9) return at + Point2d((index + 1) % 3 - 1, (index / 3 + 1) % 3 - 1) / 256;
+        if (!isRounding()) return at + Point2d((index + 1) % 3 - 1, (index / 3 + 1) % 3 - 1) / 256;
         const Point corner(index % 2, index / 2 % 2);
         return (Point2d(std::floor(at.x * 256), std::floor(at.y * 256)) + Point2d(corner)) / 256;
     }

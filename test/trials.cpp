@@ -138,11 +138,12 @@ void runTrials(const Place& place, const std::function<Trial(Dice&)>& draw) {
     for (const Memory memory : {Memory::Pinned, Memory::Device}) {
         if (place.backend == Backend::CUDA) ballast.emplace_back(Mat(1, 1, CV_8U, 1), memory);
     }
-    const int first = setting("PIXELOPS_SEED", 0);
+    // Each place has trials of its own, unless a seed is given.
+    const int first = setting("PIXELOPS_SEED", 1000000 * static_cast<int>(place.index()));
     const int count = setting("PIXELOPS_TRIALS", 150);
     for (int seed = first; seed < first + count && !testing::Test::HasFailure(); ++seed) {
         SCOPED_TRACE("PIXELOPS_SEED=" + std::to_string(seed));
-        Dice dice(seed * places().size() + place.index());
+        Dice dice(seed);
         runTrial(place, draw(dice), dice);
     }
 }

@@ -30,6 +30,11 @@ void takeErrorTable(const Checks& checks, const Mat& table, Decoding& decoding) 
 
 }  // namespace
 
+void checkFrameType(const Arguments& arguments, const Array& frame) {
+    if (frame.type != CV_8UC1 && frame.type != CV_16UC1 && frame.type != CV_32FC1)
+        arguments.refuseType(frame, "CV_8UC1, CV_16UC1 or CV_32FC1");
+}
+
 void FringeCall::requireLength(const char* name, InputArrayOfArrays list, int length) const {
     const int given = listLength(name, list);
     if (given != length)
@@ -47,8 +52,7 @@ void FringeCall::usesBeside(const Array& array, int type) {
 
 void FringeCall::usesFrame(const Array& frame) {
     if (firstFrame_ == nullptr) {
-        if (frame.type != CV_8UC1 && frame.type != CV_16UC1 && frame.type != CV_32FC1)
-            refuseType(frame, "CV_8UC1, CV_16UC1 or CV_32FC1");
+        checkFrameType(*this, frame);
         firstFrame_ = &frame;
         plan_.depth = Depth(frame.depth());
     }

@@ -7,6 +7,8 @@
 
 namespace cv::pixelops::detail {
 
+void checkFrameType(const Arguments& arguments, const Array& frame);
+
 void checkShifts(const Checks& checks, const PhaseShifts& shifts);
 
 //! Checks all but the range.

@@ -10,6 +10,7 @@ namespace cv::pixelops::detail {
 namespace {
 
 constexpr float kGuessedNanoseconds = 1;
+constexpr double kLeastTimedNanoseconds = 1000;
 
 struct LoopPlan {
     const Loop& loop;
@@ -24,12 +25,16 @@ struct LoopPlan {
 void computeOnCpu(const void* erased, Tier tier, const View* views, Rows rows) {
     const auto& plan = *static_cast<const LoopPlan*>(erased);
     const Loop& loop = plan.loop;
-    const auto start = std::chrono::steady_clock::now();
-    (tier == Tier::Baseline ? loop.baseline : loop.avx2)(loop.function, plan.on(views), rows);
-    const std::chrono::duration<double, std::nano> spent = std::chrono::steady_clock::now() - start;
-    const auto cost = static_cast<float>(spent.count() / rows.count() / views[loop.inputs].cols);
-    // Threads share the figure, so it is written only when it is well out.
+    const auto compute = tier == Tier::Baseline ? loop.baseline : loop.avx2;
+    const double pixels = 1.0 * rows.count() * views[loop.inputs].cols;
     const float known = loop.nanosecondsPerPixel->load(std::memory_order_relaxed);
+    if (known > 0 && known * pixels < kLeastTimedNanoseconds)
+        return compute(loop.function, plan.on(views), rows);
+    const auto start = std::chrono::steady_clock::now();
+    compute(loop.function, plan.on(views), rows);
+    const std::chrono::duration<double, std::nano> spent = std::chrono::steady_clock::now() - start;
+    const auto cost = static_cast<float>(spent.count() / pixels);
+    // Threads share the figure, so it is written only when it is well out.
     if (cost > 2 * known || cost < known / 2)
         loop.nanosecondsPerPixel->store(cost, std::memory_order_relaxed);
 }

@@ -1,7 +1,6 @@
-#include "opencv2/pixelops/fringe.hpp"
-
 #include "math/ratio.hpp"
-#include "runtime/call.hpp"
+
+#include "fringe_plan.hpp"
 
 namespace cv::pixelops::detail {
 namespace {
@@ -10,9 +9,7 @@ void threeStepRatio(InputArray i1, InputArray i2, InputArray i3, OutputArray pha
                     OutputArray sector, OutputArray sorted, cuda::Stream* stream) {
     Call call("threeStepRatio", stream);
     const Array& first = call.input("i1", i1);
-    if (first.type != CV_8UC1 && first.type != CV_16UC1 && first.type != CV_32FC1) {
-        call.refuseType(first, "CV_8UC1, CV_16UC1 or CV_32FC1");
-    }
+    checkFrameType(call, first);
     call.uses(first);
     for (const Array* frame : {&call.input("i2", i2), &call.input("i3", i3)}) {
         call.requireShape(*frame, first.size, first.type, "like i1");

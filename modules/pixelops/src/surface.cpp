@@ -96,8 +96,19 @@ Lens lensOf(const Checks& checks, std::vector<double> c, Rect2d frame, double fo
               anyFrom(8, 12),
               {},
               0};
-    if (anyFrom(0, 12)) planInverse(checks, lens, frame, focalLength);
-    return lens;
+    if (!anyFrom(0, 12)) return lens;
+
+    // Planning takes longer than queueing a frame does, and the next frame has the same lens.
+    thread_local std::array<double, 17> lastKey{};
+    thread_local Lens last{};
+    std::array<double, 17> key{frame.x, frame.y, frame.width, frame.height, focalLength};
+    std::copy(c.begin(), c.end(), key.begin() + 5);
+    if (key != lastKey) {
+        planInverse(checks, lens, frame, focalLength);
+        last = lens;
+        lastKey = key;
+    }
+    return last;
 }
 
 void checkCalibration(const Checks& checks, const ScannerCalibration& rig) {

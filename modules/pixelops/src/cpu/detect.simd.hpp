@@ -185,7 +185,7 @@ template <>
 void cpuKernel<kTier>(const GainPlan& plan, const View* views, Rows rows) {
     const View& dst = views[GainPlan::kDst];
     const Scratch factors(sizeof(float) * dst.cols);
-    for (int i = 0; i < dst.cols; ++i) factors.as<float>()[i] = plan.curve.at(i);
+    plan.curve.tabulate(dst.cols, factors.as<float>());
     const auto multiply = [](void* in, void* factor, void* out) PIXELOPS_INLINED {
         v_store(static_cast<float*>(out),
                 vx_load(static_cast<float*>(in)) * vx_load(static_cast<float*>(factor)));

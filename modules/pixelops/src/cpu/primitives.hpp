@@ -332,7 +332,7 @@ PIXELOPS_INLINE v_int32 lookUp(const int* table, const v_int32& index) {
 #if CV_SIMD256
     if constexpr (Size <= 8) {
         return v_int32(_mm256_permutevar8x32_epi32(vx_load(table).val, index.val));
-    } else if constexpr (Size <= 64) {
+    } else if constexpr (Size <= 32) {
         const v_int32 upper = index << (32 - __builtin_ctz(Size));
         return as<v_int32>(
             v_float32(_mm256_blendv_ps(as<v_float32>(lookUp<Size / 2>(table, index)).val,

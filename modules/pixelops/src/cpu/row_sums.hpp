@@ -7,9 +7,12 @@
 namespace cv::pixelops::detail {
 inline namespace PIXELOPS_TIER {
 
+//! Writes whole blocks, and one of zeros after them: the next step computes lanes past its end too,
+//! and a stray subnormal there would be slow.
 template <class Sum>
 void addTerms(const Sum* const* terms, int termCount, int count, Sum* out) {
-    for (int at = 0; at < count; at += kSumBlock<Sum>) {
+    int at = 0;
+    for (; at < count; at += kSumBlock<Sum>) {
         Register<Sum> sums[4];
         PIXELOPS_UNROLL
         for (int i = 0; i < 4; ++i) sums[i] = loadAs<Sum>(terms[0] + at, i);
@@ -21,6 +24,8 @@ void addTerms(const Sum* const* terms, int termCount, int count, Sum* out) {
         PIXELOPS_UNROLL
         for (int i = 0; i < 4; ++i) v_store(out + at + i * kLanes<Sum>, sums[i]);
     }
+    PIXELOPS_UNROLL
+    for (int i = 0; i < 4; ++i) v_store(out + at + i * kLanes<Sum>, splat<Register<Sum>>(0));
 }
 
 //! Running totals of each channel, kept in registers. Words wrap, and so do their differences.
@@ -89,8 +94,23 @@ PIXELOPS_INLINE int workRowsFor(int window) {
     return rows;
 }
 
-//! out[i] = in[i] + in[i + channels] + ..., for `window` terms. A wide window is put together from
-//! sums of 4, 16, 64... pixels, which subtracts nothing; or in words, from running totals.
+//! out[i] = in[i] + in[i + stride] + ..., for `window` terms. A wide window is put together from
+//! sums of 4, 16, 64... terms, which subtracts nothing.
+template <class Sum>
+void sumTerms(const Sum* in, int window, int stride, int count, Sum* work, int workPitch,
+              Sum* out) {
+    const Sum* terms[32];
+    int termCount = 0;
+    for (; window > kMostDirectTerms; window /= 4, stride *= 4, in = work, work += workPitch) {
+        for (int i = window / 4 * 4; i < window; ++i) terms[termCount++] = in + i * stride;
+        const Sum* const quarters[] = {in, in + stride, in + 2 * stride, in + 3 * stride};
+        addTerms(quarters, 4, count + (window / 4 - 1) * 4 * stride, work);
+    }
+    for (int i = 0; i < window; ++i) terms[termCount++] = in + i * stride;
+    addTerms(terms, termCount, count, out);
+}
+
+//! The same along a row, where words go faster as differences of running totals.
 template <class Sum>
 void sumAlong(const Sum* in, int window, int channels, int count, Sum* work, int workPitch,
               Sum* out) {
@@ -101,16 +121,7 @@ void sumAlong(const Sum* in, int window, int channels, int count, Sum* work, int
             });
         }
     }
-    const Sum* terms[32];
-    int termCount = 0;
-    int stride = channels;
-    for (; window > kMostDirectTerms; window /= 4, stride *= 4, in = work, work += workPitch) {
-        for (int i = window / 4 * 4; i < window; ++i) terms[termCount++] = in + i * stride;
-        const Sum* const quarters[] = {in, in + stride, in + 2 * stride, in + 3 * stride};
-        addTerms(quarters, 4, count + (window / 4 - 1) * 4 * stride, work);
-    }
-    for (int i = 0; i < window; ++i) terms[termCount++] = in + i * stride;
-    addTerms(terms, termCount, count, out);
+    sumTerms(in, window, channels, count, work, workPitch, out);
 }
 
 }  // namespace PIXELOPS_TIER

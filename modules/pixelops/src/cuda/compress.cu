@@ -28,7 +28,7 @@ __global__ void __launch_bounds__(kPartThreads) findPeaks(View src, float* peaks
     if (laneIndex() == 0) ofWarps[warpIndex()] = peak;
     __syncthreads();
     if (warpIndex() > 0) return;
-    peak = peakOfWarp(ofWarps[laneIndex() % (kPartThreads / kWarp)]);
+    peak = peakOfWarp(ofWarps[laneIndex() % (blockDim.x / kWarp)]);
     if (laneIndex() == 0) peaks[blockIdx.x] = peak;
 }
 
@@ -67,9 +67,9 @@ __global__ void __launch_bounds__(kBlockThreads)
 template <>
 void cudaKernel(const PeakPlan& plan, const View* views, Rows /*all*/, CudaStream stream) {
     withType<uint16_t, int16_t, int, float>(plan.depth, [&](auto sample) {
-        launchBlocks<findPeaks<decltype(sample)>>({PeakPlan::kPeakCount, kPartThreads}, stream,
-                                                  views[PeakPlan::kSrc],
-                                                  views[PeakPlan::kPeaks].row<float>(0));
+        launchBlocks<findPeaks<decltype(sample)>>(
+            gridForParts(views[PeakPlan::kSrc], PeakPlan::kPeakCount, PeakPlan::kPeakCount), stream,
+            views[PeakPlan::kSrc], views[PeakPlan::kPeaks].row<float>(0));
     });
 }
 

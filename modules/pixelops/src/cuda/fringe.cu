@@ -8,10 +8,14 @@ namespace {
 
 constexpr int kPixels = 4;
 
-//! Up to four periods of four steps, in whole aligned lanes, with no error table. That is the usual
-//! sequence, and a kernel that knows it has a third fewer instructions.
+//! The usual sequence has up to four periods of four steps, in aligned rows of integers, and no
+//! error table. Its kernel has all frames in flight at once, and keeps them in shared memory.
 constexpr int kUsualSteps = 4;
-constexpr int kUsualViews = 4 * kUsualSteps + 4;
+constexpr int kUsualFrames = 4 * kUsualSteps;
+constexpr int kUsualViews = kUsualFrames + 2;
+
+template <class T>
+using FrameWords = WordsOf<T, kPixels>[kUsualFrames][kBlockThreads];
 
 template <bool IsUsual>
 using PlanesFor = std::conditional_t<IsUsual, Planes<kUsualViews>, Planes<>>;
@@ -26,22 +30,21 @@ struct Pixels {
     const float* errors;
     int first;  //!< The warp's first column.
     int y;
+    const void* staged = nullptr;  //!< If IsUsual, the block's FrameWords.
 
     __device__ int own() const { return first + laneIndex() * kPixels; }
 
     template <class T, int Most, int Channels = 1>
     __device__ __forceinline__ auto frames(int view, int count) const {
-        const uint8_t* rows[Most];
-#pragma unroll
-        for (int i = 0; i < Most; ++i) rows[i] = planes.row(view + v_min(i, count - 1), y);
         Pack<WordsOf<T, kPixels * Channels>, Most> loaded;
-        if constexpr (IsUsual) {
-            const unsigned lane = v_min(own(), planes.cols - kPixels) / kPixels;
+        if constexpr (IsUsual && std::is_integral_v<T>) {
 #pragma unroll
             for (int i = 0; i < Most; ++i)
-                loaded.at[i] =
-                    reinterpret_cast<const WordsOf<T, kPixels * Channels>*>(rows[i])[lane];
+                loaded.at[i] = (*static_cast<const FrameWords<T>*>(staged))[view + i][threadIdx.x];
         } else {
+            const uint8_t* rows[Most];
+#pragma unroll
+            for (int i = 0; i < Most; ++i) rows[i] = planes.row(view + v_min(i, count - 1), y);
             loadRows(loaded.at, rows, own() * Channels * sizeof(T),
                      planes.cols * Channels * sizeof(T));
         }
@@ -98,15 +101,38 @@ struct Pixels {
     }
 };
 
-template <class T, bool StopsAtWrapped, bool IsUsual>
+template <class T>
 __global__ void __launch_bounds__(kBlockThreads)
-    decode(Tiles tiles, FringePlan plan, PlanesFor<IsUsual> planes) {
-    if constexpr (IsUsual) {
-        __builtin_assume(plan.from == FringePlan::Frames);
-        __builtin_assume(plan.decoding.steps == kUsualSteps);
-        __builtin_assume(!plan.decoding.usesRatio);
-        __builtin_assume(plan.decoding.errorCount == 0);
+    decodeUsual(Tiles tiles, FringePlan plan, Planes<kUsualViews> planes) {
+    __builtin_assume(plan.from == FringePlan::Frames);
+    __builtin_assume(plan.decoding.steps == kUsualSteps);
+    __builtin_assume(!plan.decoding.usesRatio);
+    __builtin_assume(plan.decoding.errorCount == 0);
+    __builtin_assume(plan.unwrapping.method != Unwrapping::GrayCode);
+    __shared__ FrameWords<T> staged;
+    const auto [y, span] = tiles.ofWarp();
+    const Pixels<true> pixels{planes, nullptr, span * kWarp * kPixels, y, staged};
+    const size_t offset =
+        y * planes.at[0].step + v_min(pixels.own(), planes.cols - kPixels) * sizeof(T);
+    awaitEarlierKernels();
+    if (y >= tiles.rows.end) return;
+    WordsOf<T, kPixels> words[kUsualFrames];
+    const int frames = plan.unwrapping.periods * kUsualSteps;
+#pragma unroll
+    for (int i = 0; i < kUsualFrames; ++i) {
+        if (i < frames)
+            words[i] = *reinterpret_cast<const WordsOf<T, kPixels>*>(planes.at[i].data + offset);
     }
+#pragma unroll
+    for (int i = 0; i < kUsualFrames; ++i) {
+        if (i < frames) staged[i][threadIdx.x] = words[i];
+    }
+    plan.findSurface<T>(pixels);
+}
+
+template <class T, bool StopsAtWrapped>
+__global__ void __launch_bounds__(kBlockThreads)
+    decode(Tiles tiles, FringePlan plan, Planes<> planes) {
     __shared__ float errors[kMaxErrors + 1];
     if (plan.decoding.errorCount > 0) {
         for (int i = static_cast<int>(threadIdx.x); i <= plan.decoding.errorCount;
@@ -117,7 +143,7 @@ __global__ void __launch_bounds__(kBlockThreads)
     const auto [y, span] = tiles.ofWarp();
     awaitEarlierKernels();
     if (y >= tiles.rows.end) return;
-    const Pixels<IsUsual> pixels{planes, errors, span * kWarp * kPixels, y};
+    const Pixels<false> pixels{planes, errors, span * kWarp * kPixels, y};
     // Each period's frames are loaded only when its turn comes.
     if (!StopsAtWrapped && plan.from == FringePlan::Frames &&
         laneIndex() + 4 < plan.unwrapping.periods * plan.decoding.steps) {
@@ -143,7 +169,7 @@ __global__ void __launch_bounds__(kPartThreads)
     const int thread = static_cast<int>(threadIdx.x);
     const int part = firstPart + static_cast<int>(blockIdx.x);
     const Rows rows = partOf(src.rows, part, plan.parts);
-    if (thread <= plan.bins) counts[thread] = 0;
+    if (thread < plan.bins) counts[thread] = 0;
     __syncthreads();
     awaitEarlierKernels();
     forSamples<float>(src, rows, [&](float phase) {
@@ -159,24 +185,32 @@ Tiles spansOf(const View* views, Rows rows) {
 }
 
 bool isUsual(const FringePlan& plan, const View* views) {
-    const auto isAligned = [](const View& view) {
-        return (reinterpret_cast<uintptr_t>(view.data) | view.step) % 16 == 0;
+    const int frames = plan.unwrapping.periods * plan.decoding.steps;
+    const auto isAlike = [&](const View& view) {
+        return view.step == views[0].step &&
+               (reinterpret_cast<uintptr_t>(view.data) | view.step) % 8 == 0;
     };
-    return plan.from == FringePlan::Frames && plan.decoding.steps == kUsualSteps &&
-           plan.decoding.errorCount == 0 && plan.viewCount() <= kUsualViews &&
-           views[0].cols % kPixels == 0 && std::all_of(views, views + plan.output, isAligned);
+    return plan.from == FringePlan::Frames && plan.to != FringePlan::Wrapped &&
+           plan.depth != Depth::F32 && plan.decoding.steps == kUsualSteps &&
+           frames <= kUsualFrames && plan.decoding.errorCount == 0 &&
+           plan.unwrapping.method != Unwrapping::GrayCode && views[0].cols % kPixels == 0 &&
+           std::all_of(views, views + frames, isAlike);
 }
 
 }  // namespace
 
 template <>
 void cudaKernel(const FringePlan& plan, const View* views, Rows rows, CudaStream stream) {
+    if (isUsual(plan, views)) {
+        return withType<uint8_t, uint16_t>(plan.depth, [&](auto sample) {
+            launchWarps<decodeUsual<decltype(sample)>>(
+                spansOf(views, rows), stream, plan, Planes<kUsualViews>(views, plan.viewCount()));
+        });
+    }
     withType<uint8_t, uint16_t, float>(plan.depth, [&](auto sample) {
         withFlag(plan.to == FringePlan::Wrapped, [&](auto stops) {
-            withFlag(isUsual(plan, views), [&](auto usual) {
-                launchWarps<decode<decltype(sample), stops, usual>>(
-                    spansOf(views, rows), stream, plan, PlanesFor<usual>(views, plan.viewCount()));
-            });
+            launchWarps<decode<decltype(sample), stops>>(spansOf(views, rows), stream, plan,
+                                                         Planes<>(views, plan.viewCount()));
         });
     });
 }
@@ -188,8 +222,8 @@ void cudaKernel(const HeightFitPlan& plan, const View* views, Rows rows, CudaStr
 
 template <>
 void cudaKernel(const HistogramPlan& plan, const View* views, Rows rows, CudaStream stream) {
-    launchBlocks<countPhases>({static_cast<unsigned>(rows.count()), kPartThreads}, stream,
-                              rows.begin, plan, views[HistogramPlan::kSrc],
+    launchBlocks<countPhases>(gridForParts(views[HistogramPlan::kSrc], rows.count(), plan.parts),
+                              stream, rows.begin, plan, views[HistogramPlan::kSrc],
                               views[HistogramPlan::kDst]);
 }
 

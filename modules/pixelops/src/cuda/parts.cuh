@@ -7,14 +7,20 @@ namespace cv::pixelops::detail {
 
 constexpr int kPartThreads = 1024;
 
+//! A block of the most threads has to wait for a multiprocessor of its own.
+inline Grid gridForParts(const View& src, int parts, int of) {
+    return {static_cast<unsigned>(parts),
+            1.0 * src.cols * src.rows / of > 8192 ? kPartThreads : kPartThreads / 4U};
+}
+
 //! Calls `use` once for each sample of the rows. A thread has 16 bytes of several rows in flight.
 template <class T, class Use>
 __device__ __forceinline__ void forSamples(const View& src, Rows rows, const Use& use) {
     constexpr int kTogether = 4;
     constexpr int kSamples = 16 / sizeof(T);
     const int groups = ceilDiv(src.cols, kSamples);
-    const int across = v_min(groups, kPartThreads);
-    const int down = kPartThreads / across;
+    const int across = v_min<int>(groups, blockDim.x);
+    const int down = static_cast<int>(blockDim.x) / across;
     const int thread = static_cast<int>(threadIdx.x);
     if (thread >= across * down) return;
     for (int top = rows.begin + thread / across; top < rows.end; top += kTogether * down) {

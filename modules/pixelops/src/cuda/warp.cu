@@ -319,7 +319,7 @@ void cudaKernel(const WarpPlan& plan, const View* views, Rows rows, CudaStream s
     if (plan.map != WarpPlan::Mapped) return sampleRows({}, rows);
 
     // The coordinates are made a band at a time, so that they are still in the cache when read.
-    constexpr int kMapBytes = 18 << 20;
+    static const int kMapBytes = (getenv("MAPMB") ? atoi(getenv("MAPMB")) : 18) << 20;
     const View& dst = views[WarpPlan::kDst];
     const ptrdiff_t step = ceilDiv<ptrdiff_t>(dst.cols * sizeof(float2), 128) * 128;
     const int bands = ceilDiv(rows.count(), v_max(static_cast<int>(kMapBytes / step), 1));

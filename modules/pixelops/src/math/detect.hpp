@@ -19,8 +19,24 @@ struct GainCurve {
         const auto place = static_cast<float>(index);
         int point = 0;
         while (point + 1 < count && place >= places[point + 1]) ++point;
-        return binaryPower(
-            mulAdd(v_max(place - places[point], 0.0F), slopes[point], octaves[point]));
+        return after(point, v_max(place - places[point], 0.0F));
+    }
+
+    //! The same for all indices below `length`, in loops that a compiler vectorizes.
+    PIXELOPS_INLINE void tabulate(int length, float* __restrict factors) const {
+        const auto firstAt = [&](int point) {
+            return point < count ? v_min(static_cast<int>(ceilf(places[point])), length) : length;
+        };
+        const float before = at(0);
+        for (int i = 0, end = firstAt(0); i < end; ++i) factors[i] = before;
+        for (int point = 0; point < count; ++point) {
+            for (int i = firstAt(point), end = firstAt(point + 1); i < end; ++i)
+                factors[i] = after(point, static_cast<float>(i) - places[point]);
+        }
+    }
+
+    PIXELOPS_INLINE float after(int point, float distance) const {
+        return binaryPower(mulAdd(distance, slopes[point], octaves[point]));
     }
 };
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cmath>
+#include <cstring>
 
 #include "math/depth.hpp"
 
@@ -150,7 +151,10 @@ PIXELOPS_INLINE Real binaryPower(Real x) {
     const Real whole = nearestWhole(x);
     const Real series = polynomial((x - whole) * splat<Real>(kLn2), 1, 1, 1. / 2, 1. / 6, 1. / 24,
                                    1. / 120, 1. / 720, 1. / 5040, 1. / 40320);
-    return series * ldexpf(1, static_cast<int>(whole));
+    const int bits = (static_cast<int>(whole) + 127) << 23;
+    float power = 0;
+    memcpy(&power, &bits, sizeof power);
+    return series * power;
 }
 
 //! `value` as a T: rounded and saturated, if that is an integer type of at most 16 bits.

@@ -18,11 +18,6 @@ Rect parentOf(const Matrix& matrix) {
     return {-offset, whole};
 }
 
-_OutputArray itemOf(InputArrayOfArrays list, int index) {
-    if (list.isGpuMatVector()) return held<std::vector<cuda::GpuMat>>(list)[index];
-    return held<std::vector<Mat>>(list)[index];
-}
-
 }  // namespace
 
 bool isList(InputArray array) {
@@ -41,6 +36,13 @@ Rect Array::parent() const {
     if (source->isUMat()) return parentOf(held<UMat>(*source));
     if (source->isGpuMat()) return parentOf(held<cuda::GpuMat>(*source));
     return {Point(), size};
+}
+
+const _OutputArray& Arguments::keepItem(InputArrayOfArrays list, int index) {
+    listItems_.reserve(kMaxViews);
+    if (list.isGpuMatVector())
+        return listItems_.emplace_back(held<std::vector<cuda::GpuMat>>(list)[index]);
+    return listItems_.emplace_back(held<std::vector<Mat>>(list)[index]);
 }
 
 Array& Arguments::add(const char* name, int index, InputArray array) {
@@ -131,7 +133,7 @@ int Arguments::listLength(const char* name, InputArrayOfArrays list) const {
 }
 
 const Array& Arguments::input(const char* name, InputArrayOfArrays list, int index) {
-    return addInput(name, index, listItems_.emplace_back(itemOf(list, index)));
+    return addInput(name, index, keepItem(list, index));
 }
 
 void Arguments::resizeList(const char* name, OutputArrayOfArrays list, int length) {
@@ -149,7 +151,7 @@ void Arguments::resizeList(const char* name, OutputArrayOfArrays list, int lengt
 
 const Array& Arguments::output(const char* name, OutputArrayOfArrays list, int index, Size size,
                                int type) {
-    const _OutputArray& item = listItems_.emplace_back(itemOf(list, index));
+    const _OutputArray& item = keepItem(list, index);
     if (const int fixed = CV_MAT_TYPE(list.getFlags()); list.fixedType() && fixed != type) {
         refuse(name, "fixed to " + typeToString(fixed), typeToString(type));
     }

@@ -1,7 +1,6 @@
 // The arrays that a caller passed, of whatever kind, reduced to a shape and an address.
 #pragma once
 
-#include <list>
 #include <opencv2/core.hpp>
 #include <opencv2/core/cuda.hpp>
 #include <vector>
@@ -76,12 +75,13 @@ protected:
     void createOutputs();
 
 private:
+    const _OutputArray& keepItem(InputArrayOfArrays list, int index);
     Array& add(const char* name, int index, InputArray array);
     const Array& addInput(const char* name, int index, InputArray array, int maxSide = kMaxSide);
     const Array& addOutput(const char* name, int index, OutputArray array, Size size, int type);
 
     FixedVector<Array, kMaxViews> arrays_;
-    std::list<_OutputArray> listItems_;
+    std::vector<_OutputArray> listItems_;  //!< Never moved, since arrays point at them.
     // These keep alive what getMat() evaluated or mapped, and what resizing a list dropped.
     std::vector<UMat> keptMapped_;
     std::vector<Mat> keptOnHost_;

@@ -22,7 +22,7 @@ using Clock = std::chrono::steady_clock;
 //! How long a helper stays awake for the next call. Waking one takes about as long.
 constexpr auto kLinger = std::chrono::microseconds(200);
 
-//! Polls for a few microseconds, then offers the core to whoever else wants it.
+//! Polls for a few microseconds.
 template <class Condition>
 bool pollBriefly(const Condition& isMet) {
     for (int i = 0; i < 256; ++i) {
@@ -33,7 +33,6 @@ bool pollBriefly(const Condition& isMet) {
         asm volatile("yield");
 #endif
     }
-    std::this_thread::yield();
     return false;
 }
 
@@ -51,8 +50,17 @@ public:
             seats_[i].unclaimed.store(work.pieces, std::memory_order_release);
             seats_[i].call.store(calls_, std::memory_order_release);
         }
+        const auto start = Clock::now();
         takePart(0);
-        while (!pollBriefly([&] { return unfinished_.load(std::memory_order_acquire) == 0; })) {
+        // On a busy machine, a core that is offered comes back after milliseconds. So it is kept
+        // for as long as a helper that is running could need.
+        const auto isDone = [&] { return unfinished_.load(std::memory_order_acquire) == 0; };
+        if (!isDone()) {
+            const auto waitingSince = Clock::now();
+            const auto patience = (waitingSince - start) + kLinger / 4;
+            while (!pollBriefly(isDone)) {
+                if (Clock::now() - waitingSince > patience) std::this_thread::yield();
+            }
         }
         busy_.store(false, std::memory_order_release);
         return true;
@@ -85,6 +93,7 @@ private:
         for (unsigned seen = 0;;) {
             const auto isCalled = [&] { return seat.call.load() != seen; };
             for (const auto idleSince = Clock::now(); !pollBriefly(isCalled);) {
+                std::this_thread::yield();
                 if (Clock::now() - idleSince < kLinger) continue;
                 std::unique_lock<std::mutex> lock(seat.mutex);
                 seat.asleep = true;

@@ -69,14 +69,17 @@ class Window {
 
 public:
     //! @cond IGNORED
-    PIXELOPS_FUNCTION Window(const detail::Surroundings& around, Location at, bool isInside)
-        : around_(around), at_(at), isInside_(isInside) {}
+    PIXELOPS_FUNCTION Window(const detail::Surroundings& around, Location at,
+                             detail::Reading reading)
+        : around_(around), at_(at), reading_(reading) {}
     //! @endcond
 
     //! The pixel `dx` to the right and `dy` below. An offset past the radius counts as the radius.
     PIXELOPS_FUNCTION T operator()(int dx, int dy) const {
-        if (isInside_) {
-            const T* const beside = around_.image.row<T>(row(dy)) + around_.left + across(dx);
+        if (reading_ != detail::Reading::ByRule) {
+            const detail::View& from =
+                reading_ == detail::Reading::Inside ? around_.image : around_.copy;
+            const T* const beside = from.row<T>(row(dy)) + around_.left + across(dx);
             return beside[at_.x];
         }
         const int x = detail::borderIndex(column(dx), around_.image.cols, around_.border);
@@ -86,8 +89,9 @@ public:
 
     //! Whether that pixel lies in the image, and so is not made up by the border rule.
     PIXELOPS_FUNCTION bool contains(int dx, int dy) const {
-        return isInside_ || (column(dx) >= 0 && column(dx) < around_.image.cols && row(dy) >= 0 &&
-                             row(dy) < around_.image.rows);
+        return reading_ == detail::Reading::Inside ||
+               (column(dx) >= 0 && column(dx) < around_.image.cols && row(dy) >= 0 &&
+                row(dy) < around_.image.rows);
     }
 
     //! Where the window's middle is.
@@ -102,7 +106,7 @@ private:
 
     detail::Surroundings around_;
     Location at_;
-    bool isInside_;
+    detail::Reading reading_;
 };
 
 /** @brief cv::saturate_cast for both back ends, in a form that compilers vectorize.

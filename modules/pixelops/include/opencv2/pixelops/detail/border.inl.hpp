@@ -33,6 +33,10 @@ struct Surroundings {
     int left;  //!< Where the array begins in the image.
     int top;
     Border border;
+    //! For Reading::Copied: rows with their borders, in the coordinates of the image.
+    View copy{};
 };
+
+enum class Reading { Inside, Copied, ByRule };
 
 }  // namespace cv::pixelops::detail

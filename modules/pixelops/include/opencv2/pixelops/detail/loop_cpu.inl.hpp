@@ -18,24 +18,29 @@
 
 namespace cv::pixelops::detail {
 
+constexpr int kLoopRun = 32;
+
+template <Reading Value>
+using Constant = std::integral_constant<Reading, Value>;
+
 //! Sets out[x] to pixelAt(x) over a range. `out` may be the row that `pixelAt` reads at x.
 template <class Out, class PixelAt>
 inline void fillRow(Out* out, int begin, int end, const PixelAt& pixelAt) {
-    constexpr int kRun = 32;
-    if (end - begin < kRun) {
+    if (end - begin < kLoopRun) {
         for (int x = begin; x < end; ++x) out[x] = pixelAt(x);
         return;
     }
     const auto fillRun = [&](Out* to, ptrdiff_t first) {
         PIXELOPS_INDEPENDENT
-        for (ptrdiff_t i = 0; i < kRun; ++i) to[i] = pixelAt(first + i);
+        for (ptrdiff_t i = 0; i < kLoopRun; ++i) to[i] = pixelAt(first + i);
     };
     // The last run overlaps the one before it, which is quicker than a scalar tail. So it is
     // computed first and stored last.
-    Out last[kRun];
-    fillRun(last, end - kRun);
-    for (ptrdiff_t first = begin; first < end - kRun; first += kRun) fillRun(out + first, first);
-    memcpy(out + end - kRun, last, sizeof last);
+    Out last[kLoopRun];
+    fillRun(last, end - kLoopRun);
+    for (ptrdiff_t first = begin; first < end - kLoopRun; first += kLoopRun)
+        fillRun(out + first, first);
+    memcpy(out + end - kLoopRun, last, sizeof last);
 }
 
 template <class Function, bool ReadsLocation, class Out, class... In, size_t... Index>
@@ -50,26 +55,76 @@ inline void computeRows(PointShape<ReadsLocation, Out, In...> shape, const Funct
     }
 }
 
+//! Copies the pixels of a rectangle of the image by its border rule.
+template <class T>
+__attribute__((noinline)) void copyWithBorders(const Surroundings& around, Rect part, T* copy) {
+    const View& image = around.image;
+    const int left = clamped(-part.x, 0, part.width);
+    const int right = clamped(image.cols - part.x, left, part.width);
+    for (int y = part.y; y < part.y + part.height; ++y, copy += part.width) {
+        const int row = borderIndex(y, image.rows, around.border);
+        if (row == kNoPixel) {
+            std::fill_n(copy, part.width, T{});
+            continue;
+        }
+        const T* const source = image.row<T>(row);
+        std::copy(source + part.x + left, source + part.x + right, copy + left);
+        for (int x = left > 0 ? 0 : right; x < part.width; x = x + 1 == left ? right : x + 1) {
+            const int column = borderIndex(part.x + x, image.cols, around.border);
+            copy[x] = column == kNoPixel ? T{} : source[column];
+        }
+    }
+}
+
+//! Windows that meet a border read a copy of their part of the image, so that they too run in
+//! vectors. That is, unless they are too large for the stack.
 template <class Function, class Out, class In, int RadiusX, int RadiusY>
 inline void computeRows(WindowShape<Out, In, RadiusX, RadiusY> /*shape*/, const Function function,
                         const LoopViews& on, Rows rows, std::index_sequence<0> /*inputs*/) {
-    using Neighbours = Window<In, RadiusX, RadiusY>;
     const View dst = on.views[1];
-    const Surroundings around = on.around;
-    const int left = clamped(RadiusX - around.left, 0, dst.cols);
-    const int right = clamped(around.image.cols - RadiusX - around.left, left, dst.cols);
-    for (int y = rows.begin; y < rows.end; ++y) {
-        const bool isInside =
-            y + around.top >= RadiusY && y + around.top + RadiusY < around.image.rows;
-        Out* const out = dst.row<Out>(y);
-        if (isInside) {
-            fillRow(out, left, right, [=](ptrdiff_t x) {
-                return function(Neighbours(around, {static_cast<int>(x), y}, true));
+    const auto fill = [&](const Surroundings around, Rect part, auto reading) {
+        for (int y = part.y; y < part.y + part.height; ++y) {
+            fillRow(dst.row<Out>(y), part.x, part.x + part.width, [=](ptrdiff_t x) {
+                return function(
+                    Window<In, RadiusX, RadiusY>(around, {static_cast<int>(x), y}, reading));
             });
         }
-        for (int x = 0; x < dst.cols; ++x) {
-            if (isInside && x == left) x = right;
-            if (x < dst.cols) out[x] = function(Neighbours(around, {x, y}, false));
+    };
+    const int narrowest = std::min(kLoopRun, dst.cols);
+    int left = clamped(RadiusX - on.around.left, 0, dst.cols);
+    int right = clamped(on.around.image.cols - RadiusX - on.around.left, left, dst.cols);
+    if (left > 0) left = std::max(left, narrowest);
+    if (right < dst.cols) right = std::max(std::min(right, dst.cols - narrowest), left);
+    const int top = clamped(RadiusY - on.around.top, rows.begin, rows.end);
+    const int bottom = clamped(on.around.image.rows - RadiusY - on.around.top, top, rows.end);
+    fill(on.around, {left, top, right - left, bottom - top}, Constant<Reading::Inside>());
+
+    constexpr int kWidth = 4 * kLoopRun;
+    constexpr int kHeight = 16;
+    constexpr size_t kCopied = size_t{kWidth + 2 * RadiusX} * (kHeight + 2 * RadiusY);
+    for (const Rect& edge :
+         {Rect(0, rows.begin, dst.cols, top - rows.begin),
+          Rect(0, bottom, dst.cols, rows.end - bottom), Rect(0, top, left, bottom - top),
+          Rect(right, top, dst.cols - right, bottom - top)}) {
+        if constexpr (kCopied * sizeof(In) > 64 << 10) {
+            fill(on.around, edge, Constant<Reading::ByRule>());
+        } else {
+            for (int y = edge.y; y < edge.br().y; y += kHeight) {
+                for (int x = edge.x; x < edge.br().x; x += kWidth) {
+                    const Rect part = Rect(x, y, kWidth, kHeight) & edge;
+                    const Rect read = part +
+                                      Point(on.around.left - RadiusX, on.around.top - RadiusY) +
+                                      Size(2 * RadiusX, 2 * RadiusY);
+                    In copy[kCopied];
+                    copyWithBorders(on.around, read, copy);
+                    Surroundings around = on.around;
+                    around.copy.step = read.width * ptrdiff_t{sizeof(In)};
+                    around.copy.data =
+                        reinterpret_cast<uint8_t*>(reinterpret_cast<uintptr_t>(copy) -
+                                                   read.y * around.copy.step - read.x * sizeof(In));
+                    fill(around, part, Constant<Reading::Copied>());
+                }
+            }
         }
     }
 }

@@ -40,7 +40,7 @@ __device__ __forceinline__ void storeWhole(void* address, const Value& value) {
 }
 
 //! A lane takes `Chunks` chunks, a warp's width apart, and loads all of them before it stores any.
-//! The pixels past a row's last whole span go one at a time.
+//! The pixels past a row's last whole chunk go one to a lane.
 template <int Count, int Chunks, bool IsAligned, class Shape, class Function, class Out,
           class... In>
 struct PointKernel {
@@ -69,22 +69,27 @@ struct PointKernel {
         const int first = place.span * kSpan;
         awaitEarlierKernels();
         if (y >= tiles.rows.end) return;
-        if (first + kSpan > dst.cols) {
-            for (int x = first + laneIndex(); x < dst.cols; x += kWarp)
-                dst.row<Out>(y)[x] =
-                    Shape::call(function, {x, y}, views[Index].template row<In>(y)[x]...);
-            return;
-        }
-        ChunkOf<Out> results[Chunks];
+        const int whole = dst.cols - dst.cols % Count;
+        const auto columnOf = [&](int chunk) {
+            return first + (chunk * kWarp + laneIndex()) * Count;
+        };
+        if (first < whole) {
+            ChunkOf<Out> results[Chunks];
 #pragma unroll
-        for (int i = 0; i < Chunks; ++i) {
-            const int x = first + (i * kWarp + laneIndex()) * Count;
-            results[i] = compute(function, x, y,
-                                 loadWhole<ChunkOf<In>>(views[Index].template row<In>(y) + x)...);
-        }
+            for (int i = 0; i < Chunks; ++i) {
+                const int x = clamped(columnOf(i), 0, whole - Count);
+                results[i] =
+                    compute(function, x, y,
+                            loadWhole<ChunkOf<In>>(views[Index].template row<In>(y) + x)...);
+            }
 #pragma unroll
-        for (int i = 0; i < Chunks; ++i)
-            storeWhole(dst.row<Out>(y) + first + (i * kWarp + laneIndex()) * Count, results[i]);
+            for (int i = 0; i < Chunks; ++i) {
+                if (columnOf(i) < whole) storeWhole(dst.row<Out>(y) + columnOf(i), results[i]);
+            }
+        }
+        if (const int x = whole + laneIndex(); x < dst.cols && first + kSpan >= dst.cols)
+            dst.row<Out>(y)[x] =
+                Shape::call(function, {x, y}, views[Index].template row<In>(y)[x]...);
     }
 };
 
@@ -135,14 +140,14 @@ __global__ void __launch_bounds__(kBlockThreads)
         Out results[Height];
 #pragma unroll
         for (int i = 0; i < Height; ++i)
-            results[i] = function(Neighbours(around, {x, top + i}, true));
+            results[i] = function(Neighbours(around, {x, top + i}, Reading::Inside));
 #pragma unroll
         for (int i = 0; i < Height; ++i) dst.row<Out>(top + i)[x] = results[i];
         return;
     }
 #pragma unroll 1
     for (int y = top; y < top + Height && y < tiles.rows.end; ++y)
-        dst.row<Out>(y)[x] = function(Neighbours(around, {x, y}, false));
+        dst.row<Out>(y)[x] = function(Neighbours(around, {x, y}, Reading::ByRule));
 }
 
 template <class Function, class Out, class In, int RadiusX, int RadiusY>
