@@ -80,6 +80,35 @@ inline void checkFusing(const uint8_t* bytes, Report report) {
     }
 }
 
+// The words have more bits than a float holds, and a quarter of the quotients are ties.
+inline void checkConversions(const v_int32& words, Report report) {
+    for (int i = 0; i < kWords; ++i) {
+        const int at = i % kLanes<double>;
+        const v_float64 doubles = doublesOf(words, i / kLanes<double>);
+        report("doublesOf", static_cast<int64_t>(lane(doubles, at)), lane(words, i));
+        const auto check = [&](const auto& reals, int index) {
+            const double real = lane(reals, index);
+            report("wordsOf, to even", lane(wordsOf<Rounding::ToEven>(reals), index),
+                   v_round(real));
+            report("wordsOf, down", lane(wordsOf<Rounding::Down>(reals), index), v_floor(real));
+            report("wordsOf, to zero", lane(wordsOf<Rounding::ToZero>(reals), index),
+                   static_cast<int>(real));
+        };
+        check(doubles * splat<v_float64>(0.25), at);
+        check(v_cvt_f32(words >> 12) * splat<v_float32>(0.25), i);
+    }
+}
+
+template <class Sum, class V>
+void checkProductsAnywhere(const V& a, const V& b, Report report) {
+    const Register<Sum> sums = addProductsAnywhere(splat<Register<Sum>>(7), a, b);
+    int64_t actual = 0;
+    int64_t expected = 0;
+    for (int i = 0; i < kLanes<Sum>; ++i) actual += lane(sums, i) - 7;
+    for (int i = 0; i < 2 * kLanes<Sum>; ++i) expected += int64_t{lane(a, i)} * lane(b, i);
+    report("addProductsAnywhere", actual, expected);
+}
+
 template <class T>
 void checkSums(const uint8_t* bytes, Report report) {
     Register<T> parts[kLanes<T>];
@@ -124,7 +153,10 @@ void checkPrimitives<kTier>(const uint8_t* bytes, Report report) {
     checkChannels<2>(bytes, report);
     checkChannels<3>(bytes, report);
     checkChannels<4>(bytes, report);
+    checkConversions(words[2], report);
     checkFusing(bytes, report);
+    checkProductsAnywhere<int>(a, b, report);
+    checkProductsAnywhere<int64_t>(words[0], words[2], report);
     checkLookUp<128>(bytes, report);
     checkSums<int>(bytes, report);
     checkSums<int64_t>(bytes, report);

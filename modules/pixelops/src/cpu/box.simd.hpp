@@ -17,7 +17,8 @@ PIXELOPS_INLINE Register<Dst> outputs(const Sum* sums, const DivisorAt& divisorA
         return v_cvt_f32(quotient(0), quotient(1));
     } else {
         const auto whole = [&](int i) PIXELOPS_INLINED {
-            return v_floor(divisorAt(i).template beforeFloor<Dst>(loadAs<Real>(sums, i)));
+            return wordsOf<Rounding::Down>(
+                divisorAt(i).template beforeFloor<Dst>(loadAs<Real>(sums, i)));
         };
         v_int32 words[kParts<Dst>];
         PIXELOPS_UNROLL

@@ -7,6 +7,41 @@
 namespace cv::pixelops::detail {
 inline namespace PIXELOPS_TIER {
 
+// On NEON, OpenCV takes words to doubles by way of floats, its v_trunc rounds doubles to the
+// nearest, and in 4.6 its v_round takes their ties away from zero. Kernels use these two instead.
+
+//! Half 0 or 1 of a register of words or floats, exactly.
+template <class V>
+PIXELOPS_INLINE v_float64 doublesOf(const V& value, int half) {
+#if CV_NEON
+    if constexpr (std::is_same_v<V, v_int32>) {
+        return v_float64(vcvtq_f64_s64(half == 0 ? vmovl_s32(vget_low_s32(value.val))
+                                                 : vmovl_high_s32(value.val)));
+    }
+#endif
+    return half == 0 ? v_cvt_f64(value) : v_cvt_f64_high(value);
+}
+
+enum class Rounding { ToEven, Down, ToZero };
+
+//! Floats or doubles within the range of an int, as words. Doubles fill the low half.
+template <Rounding How, class V>
+PIXELOPS_INLINE v_int32 wordsOf(const V& value) {
+#if CV_NEON
+    if constexpr (kIsDouble<V>) {
+        const int64x2_t whole = How == Rounding::ToEven ? vcvtnq_s64_f64(value.val)
+                                : How == Rounding::Down ? vcvtmq_s64_f64(value.val)
+                                                        : vcvtq_s64_f64(value.val);
+        return v_int32(vcombine_s32(vqmovn_s64(whole), vdup_n_s32(0)));
+    } else if constexpr (How == Rounding::Down) {
+        return v_int32(vcvtmq_s32_f32(value.val));
+    }
+#endif
+    if constexpr (How == Rounding::ToEven) return v_round(value);
+    if constexpr (How == Rounding::Down) return v_floor(value);
+    if constexpr (How == Rounding::ToZero) return v_trunc(value);
+}
+
 //! kWords samples, as words.
 template <class T>
 PIXELOPS_INLINE v_int32 loadWords(const T* samples) {
@@ -34,7 +69,7 @@ PIXELOPS_INLINE Register<Lane> loadAs(const T* samples, int index = 0) {
     } else {
         const auto run =
             loadAs<std::conditional_t<std::is_same_v<T, float>, float, int>>(samples, index / 2);
-        return index % 2 == 0 ? v_cvt_f64(run) : v_cvt_f64_high(run);
+        return doublesOf(run, index % 2);
     }
 }
 

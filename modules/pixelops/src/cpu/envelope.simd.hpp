@@ -72,9 +72,11 @@ private:
             for (int i = 0; i < kBatch; ++i, samples += step) {
                 __builtin_prefetch(samples + ahead);
                 if constexpr (sizeof(Factor) == 2) {
-                    sums[i] = addProducts(sums[i], negatedMagnitudes(vx_load(samples)), taps);
+                    sums[i] =
+                        addProductsAnywhere(sums[i], negatedMagnitudes(vx_load(samples)), taps);
                 } else {
-                    sums[i] = addProducts(sums[i], negatedMagnitudes(loadWords(samples)), taps);
+                    sums[i] =
+                        addProductsAnywhere(sums[i], negatedMagnitudes(loadWords(samples)), taps);
                 }
             }
         }
@@ -84,12 +86,13 @@ private:
     PIXELOPS_INLINE void divide(const Register<Sum>& sums, int* out) const {
         const auto store = [&](const v_float64& sum, int* to) PIXELOPS_INLINED {
             const v_float64 quotient = sum / splat<v_float64>(-static_cast<double>(plan_.divisor));
-            v_store_low(to, v_trunc(v_min(v_max(quotient, splat<v_float64>(INT_MIN)),
-                                          splat<v_float64>(INT_MAX))));
+            v_store_low(to,
+                        wordsOf<Rounding::ToZero>(v_min(v_max(quotient, splat<v_float64>(INT_MIN)),
+                                                        splat<v_float64>(INT_MAX))));
         };
         if constexpr (sizeof(Sum) == 4) {
-            store(v_cvt_f64(sums), out);
-            store(v_cvt_f64_high(sums), out + kBatch / 2);
+            store(doublesOf(sums, 0), out);
+            store(doublesOf(sums, 1), out + kBatch / 2);
         } else if (dividesInDoubles_) {
             store(v_cvt_f64(sums), out);
         } else {

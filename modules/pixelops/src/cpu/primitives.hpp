@@ -1,5 +1,5 @@
 // The few vector operations that universal intrinsics lack, or have only in a slow form. Each has a
-// portable version, and test/primitives.simd.hpp checks each against scalars on every tier.
+// portable version, and the tests check each against scalars on every tier.
 #pragma once
 
 #include <cstring>
@@ -29,14 +29,33 @@ struct ByteTable {
 PIXELOPS_INLINE v_int32 addProducts(const v_int32& sum, const v_int16& a, const v_int16& b) {
 #if CV_SIMD512
     return v_int32(_mm512_dpwssd_epi32(sum.val, a.val, b.val));
+#elif CV_NEON
+    const int32x4_t low = vmull_s16(vget_low_s16(a.val), vget_low_s16(b.val));
+    return sum + v_int32(vpaddq_s32(low, vmull_high_s16(a.val, b.val)));
 #else
     return v_dotprod(a, b, sum);
 #endif
 }
 
-//! The same from words to double words, which also do not say which products go to which lane.
-PIXELOPS_INLINE v_int64 addProducts(const v_int64& sum, const v_int32& a, const v_int32& b) {
+//! The same, except that any two products may go to a lane.
+PIXELOPS_INLINE v_int32 addProductsAnywhere(const v_int32& sum, const v_int16& a,
+                                            const v_int16& b) {
+#if CV_NEON
+    const int32x4_t low = vmlal_s16(sum.val, vget_low_s16(a.val), vget_low_s16(b.val));
+    return v_int32(vmlal_high_s16(low, a.val, b.val));
+#else
+    return addProducts(sum, a, b);
+#endif
+}
+
+PIXELOPS_INLINE v_int64 addProductsAnywhere(const v_int64& sum, const v_int32& a,
+                                            const v_int32& b) {
+#if CV_NEON
+    const int64x2_t low = vmlal_s32(sum.val, vget_low_s32(a.val), vget_low_s32(b.val));
+    return v_int64(vmlal_high_s32(low, a.val, b.val));
+#else
     return v_dotprod(a, b, sum);
+#endif
 }
 
 //! Four registers of words as one of bytes, in order, saturated to [0, 255].
@@ -61,6 +80,9 @@ PIXELOPS_INLINE v_uint8 separateBytes(const v_uint8& bytes) {
 #if CV_SIMD512
     static constexpr ByteTable kOrder = ByteTable::of([](int i) { return i % 32 * 2 + i / 32; });
     return v_uint8(_mm512_permutexvar_epi8(kOrder.load(), bytes.val));
+#elif CV_NEON
+    static constexpr ByteTable kOrder = ByteTable::of([](int i) { return i % 8 * 2 + i / 8; });
+    return v_uint8(vqtbl1q_u8(bytes.val, kOrder.load()));
 #else
     const auto pairs = as<v_uint16>(bytes);
     return v_pack(pairs & splat<v_uint16>(0xff), pairs >> 8);
@@ -75,6 +97,8 @@ PIXELOPS_INLINE v_uint8 interleaveBytes(const v_int16& even, const v_int16& odd)
     return v_uint8(_mm512_shuffle_epi8(_mm512_packus_epi16(even.val, odd.val), kOrder.load()));
 #elif CV_SIMD256
     return v_uint8(_mm256_shuffle_epi8(_mm256_packus_epi16(even.val, odd.val), kOrder.load()));
+#elif CV_NEON
+    return v_uint8(vqtbl1q_u8(vqmovun_high_s16(vqmovun_s16(even.val), odd.val), kOrder.load()));
 #else
     v_int16 low;
     v_int16 high;
@@ -105,6 +129,10 @@ PIXELOPS_INLINE v_int32 productHigh(const v_int32& words, int factor) {
     const __m256i even = _mm256_mul_epi32(words.val, factors.val);
     const __m256i odd = _mm256_mul_epi32(_mm256_shuffle_epi32(words.val, 0xb1), factors.val);
     return v_int32(_mm256_blend_epi32(_mm256_shuffle_epi32(even, 0xb1), odd, 0xaa));
+#elif CV_NEON
+    const int64x2_t low = vmull_s32(vget_low_s32(words.val), vget_low_s32(factors.val));
+    const int64x2_t high = vmull_high_s32(words.val, factors.val);
+    return v_int32(vuzp2q_s32(vreinterpretq_s32_s64(low), vreinterpretq_s32_s64(high)));
 #else
     // Read as unsigned, a negative word is 2^32 too large.
     v_uint64 low;
@@ -134,6 +162,8 @@ PIXELOPS_INLINE v_int16 swapWords(const v_int16& value) {
     return v_int16(_mm512_rol_epi64(value.val, 32));
 #elif CV_SIMD256
     return v_int16(_mm256_shuffle_epi32(value.val, 0xb1));
+#elif CV_NEON
+    return as<v_int16>(v_int32(vrev64q_s32(as<v_int32>(value).val)));
 #else
     const v_uint64 pairs = v_reinterpret_as_u64(value);
     return as<v_int16>((pairs << 32) | (pairs >> 32));
@@ -182,6 +212,19 @@ PIXELOPS_INLINE void loadChannelPairs(const uint8_t* pixels, ChannelPairs (&pair
             pairs[i] = {v_int16(_mm256_shuffle_epi8(bytes, kOuter.load())),
                         v_int16(_mm256_shuffle_epi8(bytes, kMiddle.load()))};
         }
+#elif CV_NEON
+        // The last load starts four bytes early, so as to end in time, and has tables of its own.
+        static constexpr ByteTable kOrders = ByteTable::of([](int i) {
+            const int first = i % 16 / 4 * 3 + i / 32 * 4;
+            return i % 2 != 0 ? 0x80 : i % 32 < 16 ? first + i % 4 : first + 1;
+        });
+        PIXELOPS_UNROLL
+        for (ptrdiff_t i = 0; i < 4; ++i) {
+            const uint8x16_t bytes = vld1q_u8(pixels + i * 12 - i / 3 * 4);
+            const uint8_t* const orders = kOrders.bytes + i / 3 * 32;
+            pairs[i] = {as<v_int16>(v_uint8(vqtbl1q_u8(bytes, vld1q_u8(orders)))),
+                        as<v_int16>(v_uint8(vqtbl1q_u8(bytes, vld1q_u8(orders + 16))))};
+        }
 #else
         v_uint8 channels[3];
         v_load_deinterleave(pixels, channels[0], channels[1], channels[2]);
@@ -223,6 +266,15 @@ PIXELOPS_INLINE void storeLowBytes(uint8_t* out, const v_uint32& words) {
         if (Bytes == 1) _mm_storel_epi64(blocks, _mm256_castsi256_si128(packed));
         if (Bytes > 1) _mm_storeu_si128(blocks, _mm256_castsi256_si128(packed));
         if (Bytes > 2) _mm_storel_epi64(blocks + 1, _mm256_extracti128_si256(packed, 1));
+#elif CV_NEON
+        static constexpr ByteTable kOrder =
+            ByteTable::of([](int i) { return i / Bytes * 4 + i % Bytes; });
+        const uint8x16_t packed = vqtbl1q_u8(as<v_uint8>(words).val, kOrder.load());
+        if (Bytes > 1) vst1_u8(out, vget_low_u8(packed));
+        if (Bytes != 2) {
+            const uint32_t last = vgetq_lane_u32(vreinterpretq_u32_u8(packed), Bytes - 1);
+            std::memcpy(out + 4 * (Bytes - 1), &last, 4);
+        }
 #else
         uint32_t scalars[kWords];
         v_store(scalars, words);
@@ -255,6 +307,13 @@ PIXELOPS_INLINE v_uint32 gatherWords(const uint8_t* base, const v_int32& offsets
     return v_uint32(_mm256_mask_i32gather_epi32(_mm256_setzero_si256(),
                                                 reinterpret_cast<const int*>(base), offsets.val,
                                                 opaqueFullMask(), 1));
+#elif CV_NEON
+    const auto word = [&](int i) PIXELOPS_INLINED {
+        uint32_t value;
+        std::memcpy(&value, base + offsets.val[i], 4);
+        return value;
+    };
+    return v_uint32(uint32x4_t{word(0), word(1), word(2), word(3)});
 #else
     int at[kWords];
     uint32_t words[kWords];
@@ -272,7 +331,7 @@ PIXELOPS_INLINE void gatherNeighbours(const uint8_t* base, const v_int32& offset
     if constexpr (Channels == 1) {
         pairs[0] = gatherWords(base, offsets);
     } else {
-#if CV_SIMD512 || CV_SIMD256
+#if CV_SIMD512 || CV_SIMD256 || CV_NEON
         static constexpr ByteTable kPaired =
             ByteTable::of([](int i) { return i % 16 / 8 * 8 + i % 8 / 2 + i % 2 * Channels; });
 #endif
@@ -301,6 +360,16 @@ PIXELOPS_INLINE void gatherNeighbours(const uint8_t* base, const v_int32& offset
         const __m256 high = gather(_mm256_extracti128_si256(order, 1));
         pairs[0] = as<v_uint32>(v_float32(_mm256_shuffle_ps(low, high, 0x88)));
         pairs[1] = as<v_uint32>(v_float32(_mm256_shuffle_ps(low, high, 0xdd)));
+#elif CV_NEON
+        const auto gather = [&](int first) PIXELOPS_INLINED {
+            const uint8x16_t bytes = vcombine_u8(vld1_u8(base + offsets.val[first]),
+                                                 vld1_u8(base + offsets.val[first + 1]));
+            return vreinterpretq_u32_u8(vqtbl1q_u8(bytes, kPaired.load()));
+        };
+        const uint32x4_t low = gather(0);
+        const uint32x4_t high = gather(2);
+        pairs[0] = v_uint32(vuzp1q_u32(low, high));
+        pairs[1] = v_uint32(vuzp2q_u32(low, high));
 #else
         v_uint8 low;
         v_uint8 high;
@@ -328,6 +397,18 @@ PIXELOPS_INLINE v_int32 lookUp(const int* table, const v_int32& index) {
         return v_int32(_mm512_mask_blend_epi32(upper, lookUp<Size / 2>(table, index).val,
                                                lookUp<Size / 2>(table + Size / 2, index).val));
     }
+#elif CV_NEON
+    if constexpr (Size <= 16) {
+        const auto* const bytes = reinterpret_cast<const uint8_t*>(table);
+        const uint8x16_t at =
+            vreinterpretq_u8_s32(vmlaq_n_s32(vdupq_n_s32(0x03020100), index.val, 0x04040404));
+        if constexpr (Size <= 4) return as<v_int32>(v_uint8(vqtbl1q_u8(vld1q_u8(bytes), at)));
+        if constexpr (Size == 8) return as<v_int32>(v_uint8(vqtbl2q_u8(vld1q_u8_x2(bytes), at)));
+        if constexpr (Size == 16) return as<v_int32>(v_uint8(vqtbl4q_u8(vld1q_u8_x4(bytes), at)));
+    } else {
+        const int32x4_t at = index.val;
+        return v_int32(int32x4_t{table[at[0]], table[at[1]], table[at[2]], table[at[3]]});
+    }
 #else
 #if CV_SIMD256
     if constexpr (Size <= 8) {
@@ -348,6 +429,9 @@ PIXELOPS_INLINE v_int32 lookUp(const int* table, const v_int32& index) {
 PIXELOPS_INLINE v_int32 shiftInSign(const v_int32& bits, const v_int32& signs) {
 #if CV_SIMD512
     return v_int32(_mm512_shldi_epi32(bits.val, signs.val, 1));
+#elif CV_NEON
+    return as<v_int32>(
+        v_uint32(vsraq_n_u32(as<v_uint32>(bits + bits).val, as<v_uint32>(signs).val, 31)));
 #else
     return bits + bits - (signs >> 31);
 #endif
@@ -356,6 +440,14 @@ PIXELOPS_INLINE v_int32 shiftInSign(const v_int32& bits, const v_int32& signs) {
 //! Lane i of the result is the sum of all lanes of parts[i]. Overwrites `parts`.
 template <class V, int Count>
 PIXELOPS_INLINE V sumEach(V (&parts)[Count]) {
+#if CV_NEON
+    if constexpr (Count == 2) {
+        return V(vpaddq_s64(parts[0].val, parts[1].val));
+    } else {
+        return V(vpaddq_s32(vpaddq_s32(parts[0].val, parts[1].val),
+                            vpaddq_s32(parts[2].val, parts[3].val)));
+    }
+#else
     PIXELOPS_UNROLL
     for (int half = Count / 2; half > 0; half /= 2) {
         PIXELOPS_UNROLL
@@ -374,6 +466,7 @@ PIXELOPS_INLINE V sumEach(V (&parts)[Count]) {
         }
     }
     return parts[0];
+#endif
 }
 
 }  // namespace PIXELOPS_TIER

@@ -72,8 +72,10 @@ void rollPatch(const Rolling<Number> map, int left, int top, Patch& patch) {
                   x, y);
         PIXELOPS_UNROLL
         for (int i = 0; i < kTogether; ++i) {
-            v_store(patch.x + row * kWords + i * kLanes<Number>, v_round(x.at[i].lanes));
-            v_store(patch.y + row * kWords + i * kLanes<Number>, v_round(y.at[i].lanes));
+            v_store(patch.x + row * kWords + i * kLanes<Number>,
+                    wordsOf<Rounding::ToEven>(x.at[i].lanes));
+            v_store(patch.y + row * kWords + i * kLanes<Number>,
+                    wordsOf<Rounding::ToEven>(y.at[i].lanes));
         }
     }
 }
