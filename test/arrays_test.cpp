@@ -114,7 +114,8 @@ TEST(Arrays, MayBeExpressionsVectorsOrUMats) {
 
     std::vector<uint8_t> list;
     pixelops::blur(src * 1, list, {3, 3});
-    EXPECT_TRUE(matches(Mat(list), expected));
+    ASSERT_EQ(list.size(), expected.total());
+    EXPECT_TRUE(matches(Mat(expected.size(), CV_8U, list.data()), expected));
 
     UMat both;
     src.copyTo(both);

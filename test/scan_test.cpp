@@ -92,9 +92,12 @@ TEST_P(Scan, PointTargetsLandWithinHalfAPixel) {
         const Mat picture = run(imaging(params), lines);
         for (const Point2d target : targets) {
             const Rect around(Point(target) - Point(20, 20), Size(41, 41));
-            const Moments spot = moments(picture(around));
-            EXPECT_LT(norm(Point2d(around.tl()) + Point2d(spot.m10, spot.m01) / spot.m00 - target),
-                      0.5)
+            Point2d moment;
+            for (int y = around.y; y < around.br().y; ++y) {
+                for (int x = around.x; x < around.br().x; ++x)
+                    moment += Point2d(x, y) * picture.at<uint8_t>(y, x);
+            }
+            EXPECT_LT(norm(moment / sum(picture(around))[0] - target), 0.5)
                 << probe.lastAngle << target;
         }
     }

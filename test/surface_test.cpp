@@ -51,7 +51,7 @@ double firstHit(const Vec3d& from, const Vec3d& along) {
     double nearest = (1000 - from[2] - 0.2 * from[1]) / (along[2] + 0.2 * along[1]);
     const double toStep = (930 - from[2]) / along[2];
     if (Rect2d(60, -90, 120, 180)
-            .contains({from[0] + toStep * along[0], from[1] + toStep * along[1]}))
+            .contains(Point2d(from[0] + toStep * along[0], from[1] + toStep * along[1])))
         nearest = toStep;
     const Vec3d toCenter = Vec3d(-70, 0, 900) - from;
     const double middle = toCenter.dot(along) / along.dot(along);

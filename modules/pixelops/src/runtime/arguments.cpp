@@ -18,6 +18,19 @@ Rect parentOf(const Matrix& matrix) {
     return {-offset, whole};
 }
 
+//! OpenCV 5 gives a 1-D Mat and its views the step of one element, which misleads locateROI.
+bool hasElementStep(const Mat& mat) {
+    return mat.dims < 2 || mat.step[0] < mat.cols * mat.elemSize();
+}
+
+Rect parentOf(const Mat& mat) {
+    if (!hasElementStep(mat)) return parentOf<Mat>(mat);
+    const auto columnAt = [&](const uint8_t* at) {
+        return static_cast<int>((at - mat.datastart) / mat.elemSize());
+    };
+    return {-columnAt(mat.data), 0, columnAt(mat.dataend), 1};
+}
+
 _OutputArray itemOf(InputArrayOfArrays list, int index) {
     if (list.isGpuMatVector()) return held<std::vector<cuda::GpuMat>>(list)[index];
     return held<std::vector<Mat>>(list)[index];
@@ -53,7 +66,9 @@ Array& Arguments::add(const char* name, int index, InputArray array) {
 void Arguments::locate(Array& array) {
     const auto take = [&](const auto& matrix) {
         array.data = matrix.data;
-        array.step = static_cast<ptrdiff_t>(matrix.step);
+        // The step of OpenCV 5's 1-D Mats is less than their row.
+        array.step =
+            static_cast<ptrdiff_t>(std::max<size_t>(matrix.step, matrix.cols * matrix.elemSize()));
     };
     if (array.side == Side::Device) {
         take(held<cuda::GpuMat>(*array.source));
