@@ -59,7 +59,10 @@ Mat reference(const Mat& image, Rect view, const Filter& filter) {
     std::vector<Mat> channels;
     split(image, channels);
     for (Mat& channel : channels) {
-        Mat_<double> result = sums(channel);
+        Mat_<double> values = channel;
+        // On NEON, OpenCV converts these by way of floats.
+        if (channel.depth() == CV_32S) std::copy_n(channel.ptr<int>(), values.total(), values[0]);
+        Mat_<double> result = sums(values);
         for (int i = 0; i < view.area(); ++i) {
             result(i) /= counts(i);
             if (depth < CV_32F)

@@ -38,6 +38,13 @@ Mat beforeGuardPage(const Mat& content, std::shared_ptr<void>& mapping) {
     return guarded;
 }
 
+//! On NEON, OpenCV's convertTo takes CV_32S to doubles by way of floats, which hides differences.
+void widenRow(const Mat& row, Mat_<double>& out) {
+    if (row.depth() != CV_32S) return row.reshape(1).convertTo(out, CV_64F);
+    out.create(1, row.cols * row.channels());
+    std::copy_n(row.ptr<int>(), out.cols, out[0]);
+}
+
 Rect innerRect(Size size) {
     return {Point(3, 1), size};
 }
@@ -87,8 +94,8 @@ testing::AssertionResult matches(const Mat& actual, const Mat& expected, double 
     for (int y = 0; y < actual.rows; ++y) {
         if (std::memcmp(actual.ptr(y), expected.ptr(y), actual.cols * actual.elemSize()) == 0)
             continue;
-        actual.row(y).reshape(1).convertTo(got, CV_64F);
-        expected.row(y).reshape(1).convertTo(wanted, CV_64F);
+        widenRow(actual.row(y), got);
+        widenRow(expected.row(y), wanted);
         for (int i = 0; i < got.cols; ++i) {
             if (got(i) == wanted(i) || std::abs(got(i) - wanted(i)) <= tolerance ||
                 (std::isnan(got(i)) && std::isnan(wanted(i)))) {
