@@ -6,6 +6,9 @@
 namespace cv::pixelops::detail {
 namespace {
 
+//! Up to this, the general kernels are quicker than those of the 3x3 mean.
+constexpr int kShortRowBytes = 64;
+
 Point checkedAnchor(const Call& call, Point anchor, Size ksize) {
     const Point resolved(anchor.x == -1 ? ksize.width / 2 : anchor.x,
                          anchor.y == -1 ? ksize.height / 2 : anchor.y);
@@ -78,7 +81,8 @@ void boxFilter(const char* name, InputArray src, OutputArray dst, int ddepth, Si
     plan.normalize = normalize;
     chooseArithmetic(plan);
 
-    if (ksize == Size(3, 3) && normalize && in.depth() == CV_8U && ddepth == CV_8U) {
+    if (ksize == Size(3, 3) && normalize && in.depth() == CV_8U && ddepth == CV_8U &&
+        in.size.width * in.channels() > kShortRowBytes) {
         return call.run(Mean3x3Plan{plan}, {in.size.height, 0.07 * in.pixels() * in.channels(), 2});
     }
     // Each row is extended by the window, and each range of rows first fills it.

@@ -11,7 +11,7 @@ These rules hold for all of them:
 - Integer outputs are identical on every back end, instruction set and thread count.
 - An output may overlap an input. Outputs that overlap one another are refused.
 - A bad argument throws cv::Exception before any output is touched.
-- An input has 1 to 2^24 rows and columns.
+- An array has 1 to 2^24 rows and columns, and at most 2^33 pixels.
 
 Qualify the calls: under a using-directive, a bare `blur` is ambiguous with cv::blur.
 

@@ -91,6 +91,17 @@ PIXELOPS_INLINE void forBlocks(int items, const Body& body, Cursors... cursors) 
     forBlocksFrom<Block>(Block, items, body, cursors...);
 }
 
+//! Rows that would not fill an AVX-512 register of bytes go to the AVX2 kernel, which stages less.
+template <class Plan>
+PIXELOPS_INLINE bool ranInNarrowerRegisters(const Plan& plan, const View* views, Rows rows,
+                                            int cols) {
+    if constexpr (kTier == Tier::Avx512) {
+        if (cols >= kLanes<uint8_t>) return false;
+        cpuKernel<Tier::Avx2>(plan, views, rows);
+    }
+    return kTier == Tier::Avx512;
+}
+
 //! How many bytes, from 1 to a register's, it is from `pointer` to an aligned register.
 PIXELOPS_INLINE int bytesToAlignment(const void* pointer) {
     return CV_SIMD_WIDTH - static_cast<int>(reinterpret_cast<uintptr_t>(pointer) % CV_SIMD_WIDTH);

@@ -7,6 +7,7 @@ inline namespace PIXELOPS_TIER {
 
 template <class T>
 float peakOf(const View& amplitudes, Rows rows) {
+    if (rows.count() == 0) return 0;
     v_float32 peaks[] = {vx_setzero_f32(), vx_setzero_f32(), vx_setzero_f32(), vx_setzero_f32()};
     for (int y = rows.begin; y < rows.end; ++y) {
         const auto raise = [&](const void* samples) PIXELOPS_INLINED {

@@ -7,6 +7,14 @@
 namespace cv::pixelops::detail {
 inline namespace PIXELOPS_TIER {
 
+//! OpenCV's v_load_expand_q reads an int, which must be aligned. Compilers drop the copy.
+template <int Count>
+struct alignas(Count) AlignedBytes {
+    uint8_t at[Count];
+
+    PIXELOPS_INLINE explicit AlignedBytes(const uint8_t* bytes) { std::memcpy(at, bytes, Count); }
+};
+
 // On NEON, OpenCV takes words to doubles by way of floats, its v_trunc rounds doubles to the
 // nearest, and in 4.6 its v_round takes their ties away from zero. Kernels use these two instead.
 
@@ -50,7 +58,7 @@ PIXELOPS_INLINE v_int32 loadWords(const T* samples) {
     } else if constexpr (sizeof(T) == 2) {
         return as<v_int32>(vx_load_expand(samples));
     } else {
-        return as<v_int32>(vx_load_expand_q(samples));
+        return as<v_int32>(vx_load_expand_q(AlignedBytes<kWords>(samples).at));
     }
 }
 

@@ -98,6 +98,7 @@ void decodeRows(const DecodePlan plan, const View* views, Rows rows) {
 
 template <>
 void cpuKernel<kTier>(const DecodePlan& plan, const View* views, Rows rows) {
+    if (ranInNarrowerRegisters(plan, views, rows, views[YuvSides::kColor].cols)) return;
     withSides(plan,
               [&](auto layout, auto channels) { decodeRows<layout, channels>(plan, views, rows); });
 }

@@ -140,6 +140,7 @@ void quarterRows(const EncodePlan& plan, const View* views, Rows rows) {
 
 template <>
 void cpuKernel<kTier>(const EncodePlan& plan, const View* views, Rows rows) {
+    if (ranInNarrowerRegisters(plan, views, rows, views[YuvSides::kColor].cols)) return;
     withSides(plan, [&](auto layout, auto channels) {
         if constexpr (!halvesColumns(layout)) {
             fullRows<layout, channels>(plan, views, rows);

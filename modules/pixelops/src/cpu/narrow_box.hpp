@@ -13,6 +13,7 @@ constexpr int kNarrowBandRows = 64;
 
 PIXELOPS_INLINE bool isNarrow(const BoxPlan& plan, int cols) {
     return (cols + plan.x.window - 1) * plan.channels <= kMostNarrowSamples &&
+           (plan.sum != Depth::F64 || plan.y.window <= kMostDirectTerms) &&
            plan.y.window <= kNarrowBandRows / 2;
 }
 

@@ -58,7 +58,8 @@ using Narrow = std::conditional_t<std::is_same_v<T, double>, v_float64x2, v_floa
 
 template <class T>
 PIXELOPS_INLINE Narrow<T> loadNarrow(const T* samples) {
-    if constexpr (sizeof(T) == 1) return v_cvt_f32(v_reinterpret_as_s32(v_load_expand_q(samples)));
+    if constexpr (sizeof(T) == 1)
+        return v_cvt_f32(v_reinterpret_as_s32(v_load_expand_q(AlignedBytes<4>(samples).at)));
     if constexpr (sizeof(T) == 2) return v_cvt_f32(v_reinterpret_as_s32(v_load_expand(samples)));
     if constexpr (sizeof(T) > 2) return v_load(samples);
 }

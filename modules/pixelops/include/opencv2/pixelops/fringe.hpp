@@ -97,7 +97,8 @@ is
 
 \f[W \left(\frac{1 + \cos(2\pi x / \texttt{period} + \delta_k)}{2}\right)^{1 / \texttt{gamma}}\f]
 
-rounded to a level. \f$W\f$ is one level below white, so that the frames decode as they are.
+within 0.501 of a level at 8 bits, and 0.75 at 16. \f$W\f$ is one level below white, so that the
+frames decode as they are.
 
 @param patterns A std::vector of Mat or GpuMat.
 @param size The projector's.
@@ -157,6 +158,8 @@ The shortest period's phase \f$\varphi\f$ gains the whole turns that bring it ne
 \f$E\f$, which the longer periods, their beats or the Gray code give:
 
 \f[\texttt{dst} = \varphi + 2\pi \operatorname{round}\left(\frac{E - \varphi}{2\pi}\right)\f]
+
+That is exact but for a few roundings of a float, while the estimate is within half a turn.
 
 @param phases A std::vector of CV_32FC1 arrays, one for each period.
 @param dst CV_32FC1: 2 pi x / period, where x is the projector's column or row.

@@ -60,7 +60,7 @@ struct CV_EXPORTS PanoramaParams {
     //! Divides the span and the ring's width evenly. By default, a step is a pixel at the outer
     //! radius.
     Size size{};
-    //! The value of whatever lies outside the source.
+    //! The value of whatever lies outside the source. For an image of integers it must be finite.
     Scalar fill{};
 };
 
@@ -88,6 +88,8 @@ Each pixel of the ring samples the panorama where unwrapPanorama() would have pu
 default parameters, and \f$(\rho, \theta)\f$ the pixel's polar coordinates about the centre, that is
 
 \f[\texttt{dst}(\rho, \theta) = \texttt{src}(R\,\theta,\; H - 1 - (\rho - r))\f]
+
+Positions are right to 1/256 pixel, and so is the edge of the ring.
 
 @param src A panorama of any size, at most 2^22 a side, of a type that warpPolar() takes.
 @param dst The frame, with `params.fill` outside the ring.

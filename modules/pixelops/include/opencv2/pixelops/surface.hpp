@@ -61,6 +61,9 @@ mean, over the heights' deviation, the fit minimises
 
 \f[\sum_p (a + b\, g_p + c\, g_p f_p - f_p)^2\f]
 
+It is solved in floats. From three or more exact planes, heights between them come back within
+2e-5 of the planes' range.
+
 @param phases A std::vector of the CV_32FC1 absolute phases of 2 to 32 flat planes. Two give a
 straight line.
 @param heights The planes' heights, all different.

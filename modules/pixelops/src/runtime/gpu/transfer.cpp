@@ -16,6 +16,7 @@ namespace cv::pixelops::detail::gpu {
 namespace {
 
 constexpr double kMostStripBytes = 8 << 20;
+constexpr double kMostUnstagedBytes = 64 << 20;
 constexpr size_t kWholePieceBytes = 1 << 20;
 constexpr double kSmallCallBytes = 3e6;
 constexpr double kLargeCallBytes = 16e6;
@@ -196,9 +197,11 @@ private:
         double bytes = 0;
         int haloRows = 0;
         int copies = 0;
+        bool byDriver = false;
         for (Route& route : routes_) {
             const Operand& operand = operands_[route.index];
             route.staged = route.mapped == nullptr && stages;
+            byDriver = byDriver || (route.mapped == nullptr && !stages);
             // Copy engines use the link better than a kernel does, but take longer to start. They
             // are worth it for the bulk of a large call, unless the CPU's copy sets the pace
             // anyway; and for an input with a tall halo, which a kernel would fetch several times.
@@ -215,15 +218,17 @@ private:
         }
         // More strips shorten the time before both directions are busy, but each has a fixed cost;
         // the sum of the two is least at a count that grows with the root of the size.
+        // The driver's own staging overlaps nothing, so it is cut only to bound memory.
         const double strips =
-            std::max({1.0, std::sqrt(bytes / (kCopyCostBytes * std::max(copies, 2))),
-                      bytes / kMostStripBytes});
+            byDriver ? std::max(1.0, bytes / kMostUnstagedBytes)
+                     : std::max({1.0, std::sqrt(bytes / (kCopyCostBytes * std::max(copies, 2))),
+                                 bytes / kMostStripBytes});
         const Work& work = job_.stages.back().work;
         const int rows =
             std::max(static_cast<int>(std::ceil(work.rows / std::round(strips))), 4 * haloRows);
         stripRows_ = ceilDiv(std::min(rows, work.rows), work.rowMultiple) * work.rowMultiple;
         strips_ = ceilDiv(work.rows, stripRows_);
-        laneCount_ = lanes_ ? std::min(strips_, Lanes::kCount) : 1;
+        laneCount_ = lanes_ && !byDriver ? std::min(strips_, Lanes::kCount) : 1;
 
         for (Route& route : routes_) {
             const Operand& operand = operands_[route.index];
