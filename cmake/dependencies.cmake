@@ -10,8 +10,15 @@ if(opencv_has_cuda)
     message(FATAL_ERROR "${OpenCV_DIR} was built with CUDA, but nvcc was not found. "
       "Name the one that built it: -DCMAKE_CUDA_COMPILER=/path/to/nvcc")
   endif()
-  set(chosen_architectures ${CMAKE_CUDA_ARCHITECTURES} $ENV{CUDAARCHS})
+  set(given ${CMAKE_CUDA_ARCHITECTURES} $ENV{CUDAARCHS})
   enable_language(CUDA)
+  # That caches nvcc's default, which the next run must not take for the user's choice.
+  if(NOT given)
+    set(PIXELOPS_NVCC_DEFAULT "${CMAKE_CUDA_ARCHITECTURES}" CACHE INTERNAL "")
+  endif()
+  if(NOT "${CMAKE_CUDA_ARCHITECTURES}" STREQUAL "${PIXELOPS_NVCC_DEFAULT}")
+    set(chosen_architectures ${CMAKE_CUDA_ARCHITECTURES})
+  endif()
 endif()
 
 find_package(OpenCV REQUIRED COMPONENTS core imgproc)
@@ -34,8 +41,7 @@ endif()
 
 if(PIXELOPS_CUDA)
   find_package(CUDAToolkit REQUIRED)
-  pixelops_architectures(architectures "${chosen_architectures}" "${OpenCV_COMPUTE_CAPABILITIES}")
-  set(PIXELOPS_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "CUDA architectures of pixelops")
+  pixelops_architectures(PIXELOPS_CUDA_ARCHITECTURES "${chosen_architectures}" "${OpenCV_COMPUTE_CAPABILITIES}")
   message(STATUS "pixelops: CPU and GPU paths, because OpenCV ${OpenCV_VERSION} has cudev and "
     "cudaarithm (CUDA ${CMAKE_CUDA_COMPILER_VERSION}, architectures ${PIXELOPS_CUDA_ARCHITECTURES})")
 else()

@@ -9,7 +9,8 @@ function(pixelops_configure target)
     list(APPEND warnings -Werror)
     list(APPEND cuda_warnings -Werror=all-warnings -Xcompiler=-Werror)
   endif()
-  target_compile_options(${target} PRIVATE
+  # A parent project that names no build type would otherwise get unoptimized kernels.
+  target_compile_options(${target} PRIVATE "$<$<CONFIG:>:-O3>"
     "$<$<COMPILE_LANGUAGE:CXX>:${warnings};${PIXELOPS_CXX_FLAGS}>"
     "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_warnings};${PIXELOPS_CUDA_FLAGS}>")
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CUDA_STANDARD 17)

@@ -207,6 +207,15 @@ TEST(OwnLoopOnCpu, TakesALambdaAndPassesOnWhatItThrows) {
     EXPECT_REFUSED(mapPixels(image, image, failing), "from the loop");
 }
 
+TEST(OwnLoopOnCpu, NeverCopiesAFunctionThatOwnsMemory) {
+    const auto table = std::make_shared<std::vector<int>>(256, 5);
+    Mat dst;
+    mapPixels(randomMat({100, 100}, CV_8U), dst, [table](uchar value, Location /*at*/) {
+        return (*table)[value] + static_cast<int>(table.use_count());
+    });
+    EXPECT_TRUE(matches(dst, Mat_<int>(100, 100, 5 + 2)));
+}
+
 TEST(OwnLoopReport, HasTheCpusTimesAndKeepsTheNameAsText) {
     const CrossoverReport report = measureCrossover(Invert(), {"<b>&", {}, 1e-4, 128});
     EXPECT_THAT(report.verdict, HasSubstr("no crossover was measured"));

@@ -63,6 +63,18 @@ TEST_F(Gpu, KeepsLittleMemoryAndReleasesIt) {
     EXPECT_GE(freeDeviceBytes(), before);
 }
 
+TEST_F(Gpu, ATallWindowOnAThinImageKeepsLittleMemory) {
+    const Mat src = randomMat({1 << 19, 4}, CV_8UC4);
+    Mat expected;
+    Mat dst;
+    pixelops::blur(src, expected, {1, 1023});
+    auto spare = std::make_unique<cuda::GpuMat>(1, 192 << 20, CV_8U);
+    const auto taken = exhaustDevice();
+    spare.reset();
+    cuda::blur(src, dst, {1, 1023});
+    EXPECT_TRUE(matches(dst, expected));
+}
+
 void favourTheGpu() {
     const detail::Curves slowCpu{"unwrapPanorama", 1, {1}, {1e-9}, {1e-9}, {{1}}, {{1e-9}}};
     detail::adoptProfile(detail::Profile{"", detail::gpu::deviceName(), {1}, {slowCpu}});

@@ -111,7 +111,8 @@ private:
 
 /** @brief cv::saturate_cast for both back ends, in a form that compilers vectorize.
 
-It rounds half to even and clamps to the integer type `T`, of at most 32 bits. NaN gives 0.
+It rounds half to even and clamps to the integer type `T`, of at most 32 bits. NaN gives 0,
+unless the file is compiled with -ffast-math.
 */
 template <class T, class From>
 PIXELOPS_FUNCTION T saturate(From value) {
@@ -124,6 +125,10 @@ PIXELOPS_FUNCTION T saturate(From value) {
     } else if constexpr (std::is_integral_v<From>) {
         return static_cast<T>(detail::clamped<decltype(value + 0)>(value, kLow, kHigh));
     } else {
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__)
+        // The compiler could regroup the sum below with the caller's.
+        return static_cast<T>(rint(detail::clamped<double>(value, kLow, kHigh)));
+#endif
         // Adding this leaves the nearest whole number in the low bits, and keeps the order.
         constexpr bool kInFloats = sizeof(From) == 4 && sizeof(T) < 4;
         using Real = std::conditional_t<kInFloats, float, double>;

@@ -173,7 +173,7 @@ uint8_t* Lanes::staging(size_t bytes) {
 void Lanes::trimStaging() {
     if (stagingBytes_ <= kKeptStagingBytes) return;
     stagingBytes_ = 0;
-    check(cudaFreeHost(std::exchange(staging_, nullptr)), "freeing pinned memory");
+    cudaFreeHost(std::exchange(staging_, nullptr));
 }
 
 std::string deviceName() {

@@ -123,10 +123,11 @@ public:
             for (int i = 0; lanes_ && i < Lanes::kCount; ++i)
                 cudaStreamSynchronize((*lanes_)[i].stream);
             if (mustFinish_) cudaStreamSynchronize(origin_);
+            if (lanes_) lanes_->trimStaging();
             throw;
         }
         if (mustFinish_) check(cudaStreamSynchronize(origin_), "running on the GPU");
-        if (anyStaged_) lanes_->trimStaging();
+        if (lanes_) lanes_->trimStaging();
     }
 
 private:
@@ -233,7 +234,8 @@ private:
         for (Route& route : routes_) {
             const Operand& operand = operands_[route.index];
             const int mostRows =
-                ceilDiv(stripRows_, operand.map.divisor) + operand.map.after - operand.map.before;
+                std::min(operand.view.rows, ceilDiv(stripRows_, operand.map.divisor) +
+                                                operand.map.after - operand.map.before);
             route.offset = laneBytes_;
             if (route.staged || route.buffered) laneBytes_ += padded(mostRows * operand.rowBytes());
         }

@@ -44,12 +44,12 @@ inline void fillRow(Out* out, int begin, int end, const PixelAt& pixelAt) {
 }
 
 template <class Function, bool ReadsLocation, class Out, class... In, size_t... Index>
-inline void computeRows(PointShape<ReadsLocation, Out, In...> shape, const Function function,
+inline void computeRows(PointShape<ReadsLocation, Out, In...> shape, const Function& function,
                         const LoopViews& on, Rows rows, std::index_sequence<Index...> /*inputs*/) {
     const View dst = on.views[sizeof...(In)];
     for (int y = rows.begin; y < rows.end; ++y) {
         const std::tuple<const In*...> in{on.views[Index].template row<In>(y)...};
-        fillRow(dst.row<Out>(y), 0, dst.cols, [=](ptrdiff_t x) {
+        fillRow(dst.row<Out>(y), 0, dst.cols, [=, &function](ptrdiff_t x) {
             return shape.call(function, {static_cast<int>(x), y}, std::get<Index>(in)[x]...);
         });
     }
@@ -79,12 +79,12 @@ __attribute__((noinline)) void copyWithBorders(const Surroundings& around, Rect 
 //! Windows that meet a border read a copy of their part of the image, so that they too run in
 //! vectors. That is, unless they are too large for the stack.
 template <class Function, class Out, class In, int RadiusX, int RadiusY>
-inline void computeRows(WindowShape<Out, In, RadiusX, RadiusY> /*shape*/, const Function function,
+inline void computeRows(WindowShape<Out, In, RadiusX, RadiusY> /*shape*/, const Function& function,
                         const LoopViews& on, Rows rows, std::index_sequence<0> /*inputs*/) {
     const View dst = on.views[1];
     const auto fill = [&](const Surroundings around, Rect part, auto reading) {
         for (int y = part.y; y < part.y + part.height; ++y) {
-            fillRow(dst.row<Out>(y), part.x, part.x + part.width, [=](ptrdiff_t x) {
+            fillRow(dst.row<Out>(y), part.x, part.x + part.width, [=, &function](ptrdiff_t x) {
                 return function(
                     Window<In, RadiusX, RadiusY>(around, {static_cast<int>(x), y}, reading));
             });
@@ -132,8 +132,11 @@ inline void computeRows(WindowShape<Out, In, RadiusX, RadiusY> /*shape*/, const 
 template <class Function>
 __attribute__((flatten)) void loopOnBaseline(const void* function, const LoopViews& on, Rows rows) {
     using Shape = ShapeOf<Function>;
-    computeRows(Shape(), *static_cast<const Function*>(function), on, rows,
-                std::make_index_sequence<Shape::kInputs>());
+    // No store can change a copy, so a small function's members stay in registers.
+    constexpr bool kIsCopied = sizeof(Function) <= 256 && std::is_trivially_copyable_v<Function>;
+    const std::conditional_t<kIsCopied, Function, const Function&> local =
+        *static_cast<const Function*>(function);
+    computeRows(Shape(), local, on, rows, std::make_index_sequence<Shape::kInputs>());
 }
 
 template <class Function>

@@ -19,7 +19,10 @@ namespace cv::pixelops::detail {
 
 template <class T>
 struct TypeCode {
-    static_assert(std::is_arithmetic_v<T>, "a pixel is a number or a cv::pixelops::Pixel");
+    template <class... Choice>
+    static constexpr bool kIsAmong = (std::is_same_v<T, Choice> || ...);
+    static_assert(kIsAmong<uchar, schar, ushort, short, int, float, double>,
+                  "a pixel is uchar, schar, ushort, short, int, float, double, or a Pixel of them");
     static constexpr int kValue = traits::Type<T>::value;
 };
 
