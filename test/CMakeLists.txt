@@ -6,18 +6,21 @@ target_include_directories(test_rig PUBLIC . "${module}/include")
 target_compile_features(test_rig PUBLIC cxx_std_17)
 target_link_libraries(test_rig PUBLIC opencv_imgcodecs GTest::gmock GTest::gtest GTest::gtest_main)
 
+set(PIXELOPS_SKIPPED_TESTS "" CACHE STRING "A GoogleTest filter of the CPU's tests that ctest leaves out")
+
 # Runs a program's tests, and those of the CPU again at each lower instruction set.
 function(pixelops_add_tests name program)
   pixelops_use_internals(${program})
   # The user's own profile must not decide where the tests run.
   set(environment PIXELOPS_PROFILE=/nonexistent PIXELOPS_BACKEND=auto)
-  add_test(NAME ${name} COMMAND ${program} --gtest_brief=1 --gtest_filter=-*Gpu*)
+  add_test(NAME ${name} COMMAND ${program} --gtest_brief=1 --gtest_filter=-*Gpu*:${PIXELOPS_SKIPPED_TESTS})
   add_test(NAME ${name}_gpu COMMAND ${program} --gtest_brief=1 --gtest_filter=*Gpu*)
   set_tests_properties(${name} ${name}_gpu PROPERTIES ENVIRONMENT "${environment}")
   set_tests_properties(${name}_gpu PROPERTIES SKIP_REGULAR_EXPRESSION "PASSED  \\] 0 tests")
   if(Avx2 IN_LIST PIXELOPS_TIERS)
     foreach(feature AVX512F AVX2)
-      add_test(NAME ${name}_without_${feature} COMMAND ${program} --gtest_brief=1 --gtest_filter=*Cpu*)
+      add_test(NAME ${name}_without_${feature} COMMAND ${program} --gtest_brief=1
+        --gtest_filter=*Cpu*-${PIXELOPS_SKIPPED_TESTS})
       set_tests_properties(${name}_without_${feature} PROPERTIES
         ENVIRONMENT "${environment};OPENCV_CPU_DISABLE=${feature}")
     endforeach()

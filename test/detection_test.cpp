@@ -68,6 +68,7 @@ PIXELOPS_PROPERTY(Detection, Envelopes) {
                           !dice.oneIn(5),
                           dice.upTo(std::min(size.width, 600)),
                           dice.whole(1, 3)};
+    if (params.length < 20 && dice.oneIn(2)) params.averaging = dice.upTo(400);
     if (dice.oneIn(2)) params.gain = anyGain(dice);
     if (dice.oneIn(7)) {
         const Size taps(dice.whole(1, 383), 1);

@@ -22,8 +22,7 @@ ScannerCalibration scanner() {
     return rig;
 }
 
-Point2d distorted(Point2d at, std::vector<double> c) {
-    c.resize(12);
+Point2d distorted(Point2d at, const std::array<double, 12>& c) {
     const double r2 = at.dot(at);
     const double scale =
         (1 + r2 * (c[0] + r2 * (c[1] + r2 * c[4]))) / (1 + r2 * (c[5] + r2 * (c[6] + r2 * c[7])));
@@ -36,8 +35,10 @@ Point2d distorted(Point2d at, std::vector<double> c) {
 Vec3d rayThrough(Point pixel, const ScannerCalibration& rig) {
     const Vec3d seen = rig.cameraMatrix.inv() * Vec3d(pixel.x, pixel.y, 1);
     Point2d at(seen[0], seen[1]);
-    for (int i = 0; i < 60; ++i)
-        at += Point2d(seen[0], seen[1]) - distorted(at, rig.cameraDistortion);
+    std::array<double, 12> lens{};
+    std::copy(rig.cameraDistortion.begin(), rig.cameraDistortion.end(), lens.begin());
+    for (Point2d step(1, 1); norm(step) > 1e-14; at += step)
+        step = Point2d(seen[0], seen[1]) - distorted(at, lens);
     return {at.x, at.y, 1};
 }
 
@@ -69,7 +70,8 @@ struct Rendering {
         const ScannerCalibration rig = scanner();
         const Vec3d lamp = -(rig.rotation.t() * rig.translation);
         truth.forEach([&](Vec3d& point, const int* at) {
-            point = firstHit({}, rayThrough({at[1], at[0]}, rig)) * rayThrough({at[1], at[0]}, rig);
+            const Vec3d ray = rayThrough({at[1], at[0]}, rig);
+            point = firstHit({}, ray) * ray;
             const Point2d lit = projected(point, rig);
             column(at[0], at[1]) =
                 firstHit(lamp, point - lamp) > 1 - 1e-9 && lit.x > 0 && lit.x < kProjector.width - 1

@@ -6,7 +6,7 @@
 namespace cv::pixelops::detail {
 namespace {
 
-//! Up to this, the general kernels are quicker than those of the 3x3 mean.
+//! Up to this, the general kernel is quicker than that of the 3x3 mean.
 constexpr int kShortRowBytes = 64;
 
 Point checkedAnchor(const Call& call, Point anchor, Size ksize) {

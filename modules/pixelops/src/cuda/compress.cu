@@ -16,14 +16,14 @@ __device__ __forceinline__ float peakOfWarp(float peak) {
     return peak;
 }
 
-template <class T>
+template <class T, bool IsLarge>
 __global__ void __launch_bounds__(kPartThreads) findPeaks(View src, float* peaks) {
     __shared__ float ofWarps[kPartThreads / kWarp];
     const Rows rows = partOf(src.rows, static_cast<int>(blockIdx.x), PeakPlan::kPeakCount);
     awaitEarlierKernels();
     float peak = 0;
-    forSamples<T>(src, rows,
-                  [&](T sample) { peak = higherPeak(peak, static_cast<float>(sample)); });
+    forSamples<T, IsLarge>(src, rows,
+                           [&](T sample) { peak = higherPeak(peak, static_cast<float>(sample)); });
     peak = peakOfWarp(peak);
     if (laneIndex() == 0) ofWarps[warpIndex()] = peak;
     __syncthreads();
@@ -67,9 +67,13 @@ __global__ void __launch_bounds__(kBlockThreads)
 template <>
 void cudaKernel(const PeakPlan& plan, const View* views, Rows /*all*/, CudaStream stream) {
     withType<uint16_t, int16_t, int, float>(plan.depth, [&](auto sample) {
-        launchBlocks<findPeaks<decltype(sample)>>(
-            gridForParts(views[PeakPlan::kSrc], PeakPlan::kPeakCount, PeakPlan::kPeakCount), stream,
-            views[PeakPlan::kSrc], views[PeakPlan::kPeaks].row<float>(0));
+        using T = decltype(sample);
+        const View& src = views[PeakPlan::kSrc];
+        withPartGrid(src, PeakPlan::kPeakCount, PeakPlan::kPeakCount,
+                     [&](const Grid& grid, auto isLarge) {
+                         launchBlocks<findPeaks<T, isLarge>>(grid, stream, src,
+                                                             views[PeakPlan::kPeaks].row<float>(0));
+                     });
     });
 }
 

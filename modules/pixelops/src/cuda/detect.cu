@@ -17,8 +17,13 @@ __host__ __device__ constexpr int skewed(int index) {
     return index + (index >> 3);
 }
 
-//! Without room to stage its stretch, a block reads it where it is.
-template <class T, bool Staged>
+//! Without room to stage its stretch, a block reads it where it is. If an output has many
+//! detections, the block's threads share those of a single one.
+enum class Way { Staged, Direct, Shared };
+
+constexpr int kManyDetections = 32;
+
+template <class T, Way Chosen>
 __global__ void __launch_bounds__(kBlockThreads)
     detect(Tiles tiles, int spanOutputs, DetectPlan plan, View src, View dst) {
     extern __shared__ float4 staged[];
@@ -41,7 +46,7 @@ __global__ void __launch_bounds__(kBlockThreads)
         return j >= 0 && j < src.cols ? samples : splat<Samples>(0);
     };
     awaitEarlierKernels();
-    if constexpr (Staged) {
+    if constexpr (Chosen == Way::Staged) {
         for (int j = v_max(begin, 0) + static_cast<int>(threadIdx.x) / kLines * 16;
              j < v_min(end, src.cols); j += kBlockThreads / kLines * 16) {
             prefetch(src.row<T>(v_min(top + laneIndex() % kLines, tiles.rows.end - 1)) +
@@ -55,18 +60,35 @@ __global__ void __launch_bounds__(kBlockThreads)
         __syncthreads();
     }
 
-    const int output = first + static_cast<int>(threadIdx.x);
+    const int thread = static_cast<int>(threadIdx.x);
+    const int output = Chosen == Way::Shared ? first : first + thread;
     if (output > last) return;
     Samples totals[] = {splat<Samples>(0)};
     int start = 0;
     const auto sample = [&](int /*detection*/, int k) {
-        if constexpr (!Staged) return sampleAt(start + k);
+        if constexpr (Chosen != Way::Staged) return sampleAt(start + k);
         const float4 samples = staged[skewed(start - begin + k)];
         return Samples{samples.x, samples.y, samples.z, samples.w};
     };
-    for (int detection = 0; detection < plan.averaging; ++detection) {
-        start = plan.windowStart(output, detection, src.cols);
-        plan.detect(totals, sample);
+    if constexpr (Chosen == Way::Shared) {
+        // One thread adds them up, in the order that every back end keeps.
+        __shared__ Samples detected[kBlockThreads];
+        for (int base = 0; base < plan.averaging; base += kBlockThreads) {
+            const int count = v_min(kBlockThreads, plan.averaging - base);
+            Samples own[] = {splat<Samples>(0)};
+            start = plan.windowStart(output, base + v_min(thread, count - 1), src.cols);
+            plan.detect(own, sample);
+            __syncthreads();
+            detected[thread] = own[0];
+            __syncthreads();
+            for (int i = 0; thread == 0 && i < count; ++i) totals[0] = totals[0] + detected[i];
+        }
+        if (thread > 0) return;
+    } else {
+        for (int detection = 0; detection < plan.averaging; ++detection) {
+            start = plan.windowStart(output, detection, src.cols);
+            plan.detect(totals, sample);
+        }
     }
     if (plan.passesThrough(start, src.cols)) totals[0] = sample(0, plan.tapCount / 2);
     const float factor = plan.factorAt(output);
@@ -105,17 +127,22 @@ void cudaKernel(const DetectPlan& plan, const View* views, Rows rows, CudaStream
     const double spacing =
         std::ldexp(static_cast<double>(plan.step) * plan.averaging, -DetectPlan::kStepBits);
     const int fitting = static_cast<int>((kMostStaged - plan.tapCount - 2) / spacing);
-    const bool stages = fitting >= 4;
-    const int outputs = stages ? std::min(fitting, kBlockThreads) : kBlockThreads;
+    const Way way = plan.averaging >= kManyDetections ? Way::Shared
+                    : fitting >= 4                    ? Way::Staged
+                                                      : Way::Direct;
+    const bool stages = way == Way::Staged;
+    const int outputs = way == Way::Shared ? 1
+                        : stages           ? std::min(fitting, kBlockThreads)
+                                           : kBlockThreads;
     const Tiles tiles(rows, kLines, dst.cols, outputs);
     const size_t sharedBytes =
         stages ? sizeof(float4) * skewed(static_cast<int>(outputs * spacing) + plan.tapCount + 2)
                : 0;
     withType<int16_t, int, float>(plan.depth, [&](auto sample) {
         using T = decltype(sample);
-        withFlag(stages, [&](auto flag) {
-            launchBlocks<detect<T, flag>>({tiles.count(), kBlockThreads, sharedBytes}, stream,
-                                          tiles, outputs, plan, src, dst);
+        withConstant<Way::Staged, Way::Direct, Way::Shared>(way, [&](auto chosen) {
+            launchBlocks<detect<T, chosen>>({tiles.count(), kBlockThreads, sharedBytes}, stream,
+                                            tiles, outputs, plan, src, dst);
         });
     });
 }

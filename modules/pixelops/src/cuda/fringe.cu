@@ -163,6 +163,7 @@ __global__ void __launch_bounds__(kBlockThreads)
     if (y < tiles.rows.end) plan.apply(Pixels<false>{planes, nullptr, span * kWarp * kPixels, y});
 }
 
+template <bool IsLarge>
 __global__ void __launch_bounds__(kPartThreads)
     countPhases(int firstPart, HistogramPlan plan, View src, View dst) {
     __shared__ int counts[kMaxErrors + 1];
@@ -172,7 +173,7 @@ __global__ void __launch_bounds__(kPartThreads)
     if (thread < plan.bins) counts[thread] = 0;
     __syncthreads();
     awaitEarlierKernels();
-    forSamples<float>(src, rows, [&](float phase) {
+    forSamples<float, IsLarge>(src, rows, [&](float phase) {
         const int bin = static_cast<int>(plan.binOf(phase));
         if (bin < plan.bins) atomicAdd(counts + bin, 1);
     });
@@ -222,9 +223,11 @@ void cudaKernel(const HeightFitPlan& plan, const View* views, Rows rows, CudaStr
 
 template <>
 void cudaKernel(const HistogramPlan& plan, const View* views, Rows rows, CudaStream stream) {
-    launchBlocks<countPhases>(gridForParts(views[HistogramPlan::kSrc], rows.count(), plan.parts),
-                              stream, rows.begin, plan, views[HistogramPlan::kSrc],
-                              views[HistogramPlan::kDst]);
+    const View& src = views[HistogramPlan::kSrc];
+    withPartGrid(src, rows.count(), plan.parts, [&](const Grid& grid, auto isLarge) {
+        launchBlocks<countPhases<isLarge>>(grid, stream, rows.begin, plan, src,
+                                           views[HistogramPlan::kDst]);
+    });
 }
 
 }  // namespace cv::pixelops::detail

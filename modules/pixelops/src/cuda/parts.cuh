@@ -7,21 +7,33 @@ namespace cv::pixelops::detail {
 
 constexpr int kPartThreads = 1024;
 
-//! A block of the most threads has to wait for a multiprocessor of its own.
-inline Grid gridForParts(const View& src, int parts, int of) {
-    return {static_cast<unsigned>(parts),
-            1.0 * src.cols * src.rows / of > 8192 ? kPartThreads : kPartThreads / 4U};
+//! Calls `body` with a grid for `parts` of the image's `of`, and with whether they are large. Small
+//! parts take a lighter kernel, whose blocks need not wait for a multiprocessor of their own.
+template <class Body>
+void withPartGrid(const View& src, int parts, int of, const Body& body) {
+    withFlag(1.0 * src.cols * src.rows / of > 8192, [&](auto isLarge) {
+        body(Grid{static_cast<unsigned>(parts), isLarge ? kPartThreads : kPartThreads / 2U},
+             isLarge);
+    });
 }
 
-//! Calls `use` once for each sample of the rows. A thread has 16 bytes of several rows in flight.
-template <class T, class Use>
+//! Calls `use` once for each sample of the rows. In a large part, a thread has 16 bytes of several
+//! rows in flight.
+template <class T, bool IsLarge, class Use>
 __device__ __forceinline__ void forSamples(const View& src, Rows rows, const Use& use) {
+    const int thread = static_cast<int>(threadIdx.x);
+    if (!IsLarge) {
+        for (int x = thread; x < src.cols; x += static_cast<int>(blockDim.x)) {
+#pragma unroll 8
+            for (int y = rows.begin; y < rows.end; ++y) use(src.row<T>(y)[x]);
+        }
+        return;
+    }
     constexpr int kTogether = 4;
     constexpr int kSamples = 16 / sizeof(T);
     const int groups = ceilDiv(src.cols, kSamples);
     const int across = v_min<int>(groups, blockDim.x);
     const int down = static_cast<int>(blockDim.x) / across;
-    const int thread = static_cast<int>(threadIdx.x);
     if (thread >= across * down) return;
     for (int top = rows.begin + thread / across; top < rows.end; top += kTogether * down) {
         const uint8_t* starts[kTogether];

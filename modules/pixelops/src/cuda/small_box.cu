@@ -11,7 +11,7 @@ template <class T, class Dst, int Side, int Channels>
 struct SmallBox {
     using Sum = std::conditional_t<std::is_same_v<T, float>, float, int>;
 
-    static constexpr int kRows = Side == 3 ? 4 : 8;
+    static constexpr int kRows = 4;
     static constexpr int kSamples = 16 / sizeof(Dst);
     static constexpr int kReach = Side / 2 * Channels;
     static constexpr int kIdleLanes = ceilDiv(kReach, kSamples);
@@ -127,7 +127,7 @@ struct SmallBox {
 #pragma unroll
             for (int tap = 0; tap < Side; ++tap) columns[tap] = plan.x.source(at / Channels, tap);
             Sum sum = 0;
-#pragma unroll 1
+#pragma unroll
             for (int down = 0; down < Side; ++down) {
                 const int row = plan.y.source(y, down);
                 Sum across = 0;
@@ -147,7 +147,9 @@ struct SmallBox {
 
 //! Spans start `lead` samples before the row, so that their stores are aligned.
 template <class T, class Dst, int Side, int Channels>
-__global__ void __launch_bounds__(kBlockThreads, Side == 3 ? 8 : 4)
+__global__ void __launch_bounds__(kBlockThreads, Side == 3   ? 8
+                                                 : Side == 5 ? 6
+                                                             : 5)
     smallBox(Tiles tiles, BoxPlan plan, View src, View dst, int lead) {
     using Box = SmallBox<T, Dst, Side, Channels>;
     using Sum = typename Box::Sum;
@@ -253,6 +255,11 @@ bool launchSmallBox(const BoxPlan& plan, const View& src, const View& dst, Rows 
     };
     return (plan.normalize && launchIf(uint8_t(), uint8_t())) || launchIf(uint8_t(), int()) ||
            launchIf(uint16_t(), uint16_t()) || launchIf(float(), float());
+}
+
+template <>
+void cudaKernel(const Mean3x3Plan& plan, const View* views, Rows rows, CudaStream stream) {
+    launchFor<uint8_t, uint8_t>(plan, views[BoxPlan::kSrc], views[BoxPlan::kDst], rows, stream);
 }
 
 }  // namespace cv::pixelops::detail

@@ -224,6 +224,7 @@ __device__ __noinline__ Positions rolledInDoubles(const Rolling<double> map, int
 }
 
 constexpr int kRollHeight = 32;
+constexpr double kFewRolledPixels = 1.2e6;
 
 template <class Result>
 constexpr int kRollWidth = sizeof(Result) <= 8 ? 64 : 32;
@@ -238,9 +239,10 @@ __global__ void __launch_bounds__(kThreads)
     const auto [top, span] = tiles.at(blockIdx.x);
     const int left = span * kRollWidth<Result>;
     const int x = left + Oblong::own();
-    const bool isBlank = maps.silhouette.misses(left, top, kRollWidth<Result>, kRollHeight);
+    const bool isBlank = maps.silhouette.misses(left, top, kRollWidth<Result>, tiles.bandRows);
 #pragma unroll 1
-    for (int row = Oblong::first(); row < kRollHeight; row += kRolledTogether * Oblong::kStride) {
+    for (int row = Oblong::first(); row < tiles.bandRows;
+         row += kRolledTogether * Oblong::kStride) {
         const auto resultAt = [&](int i) -> Result& {
             return tile.at(Oblong::own() * sizeof(Result) +
                            (row + i * Oblong::kStride) * Oblong::pitch(false));
@@ -284,7 +286,7 @@ __global__ void __launch_bounds__(kThreads)
             }
         }
     }
-    tile.store(target.dst, left, top, tiles.rows.end, false);
+    tile.store(target.dst, left, top, v_min(top + tiles.bandRows, tiles.rows.end), false);
 }
 
 template <class T, int Channels, int Taps>
@@ -299,7 +301,11 @@ void launchWarp(const WarpPlan& plan, const View* views, const View& coordinates
         launchBlocks<unroll<T, Channels, Taps>>({tiles.count(), kThreads, Shape::kPatchBytes},
                                                 stream, tiles, plan.unrolling, sampler, target);
     } else {
-        const Tiles tiles(rows, kRollHeight, target.dst.cols, kRollWidth<Pixel<T, Channels>>);
+        constexpr int kWidth = kRollWidth<Pixel<T, Channels>>;
+        // A small picture is done when its slowest thread is, so each gets a single turn.
+        const bool isSmall = 1.0 * rows.count() * target.dst.cols < kFewRolledPixels;
+        const Tiles tiles(rows, isSmall ? kRolledTogether * kThreads / kWidth : kRollHeight,
+                          target.dst.cols, kWidth);
         const Rollings maps{plan.inFloats, plan.inDoubles, plan.silhouette,
                             plan.mapping,  coordinates,    plan.map};
         launchBlocks<roll<T, Channels, Taps>>({tiles.count(), kThreads}, stream, tiles, maps,
@@ -319,7 +325,7 @@ void cudaKernel(const WarpPlan& plan, const View* views, Rows rows, CudaStream s
     if (plan.map != WarpPlan::Mapped) return sampleRows({}, rows);
 
     // The coordinates are made a band at a time, so that they are still in the cache when read.
-    static const int kMapBytes = (getenv("MAPMB") ? atoi(getenv("MAPMB")) : 18) << 20;
+    constexpr int kMapBytes = 18 << 20;
     const View& dst = views[WarpPlan::kDst];
     const ptrdiff_t step = ceilDiv<ptrdiff_t>(dst.cols * sizeof(float2), 128) * 128;
     const int bands = ceilDiv(rows.count(), v_max(static_cast<int>(kMapBytes / step), 1));

@@ -93,7 +93,7 @@ private:
     Real offset_;
 };
 
-//! The commonest case has kernels of its own.
+//! The commonest case has a CPU kernel of its own.
 struct Mean3x3Plan : BoxPlan {};
 
 //! Divides a sum of at most nine bytes by their number, rounding half up: the mean is bits 16 to 23

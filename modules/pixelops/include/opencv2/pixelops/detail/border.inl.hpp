@@ -11,7 +11,8 @@ enum class Border { Zero = 0, Replicate = 1, Reflect = 2, Wrap = 3, Reflect101 =
 constexpr int kNoPixel = -1;
 
 PIXELOPS_INLINE int positiveModulo(int value, int period) {
-    const int rest = value % period;
+    // Most borders are within a period, and a division is slow, on a GPU above all.
+    const int rest = value >= -period && value < period ? value : value % period;
     return rest < 0 ? rest + period : rest;
 }
 
