@@ -12,7 +12,7 @@ public:
     //! `name` is to be in the message.
     void real(const char* name, double& parameter, bool mayBeNegative = false) const {
         tryEach<double>(name, parameter,
-                {NAN, INFINITY, -INFINITY, 1e300, -1e300, mayBeNegative ? NAN : -1});
+                        {NAN, INFINITY, -INFINITY, 1e300, -1e300, mayBeNegative ? NAN : -1});
     }
     void whole(const char* name, int& parameter) const {
         tryEach(name, parameter, {INT_MAX, INT_MIN, -2});

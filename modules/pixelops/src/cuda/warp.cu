@@ -50,12 +50,6 @@ struct Tile {
 struct Target {
     View dst;
     View kept;
-
-    //! Clamped, since a tile may reach past the rows that are in memory.
-    template <class T, int Channels>
-    __device__ const T* keptAt(int x, int y, const Tiles& tiles) const {
-        return kept.row<T>(v_min(y, tiles.rows.end - 1)) + v_min(x, dst.cols - 1) * Channels;
-    }
 };
 
 //! A warp's loads from the source fall on about six cache lines, which the cache looks up one at a
@@ -172,11 +166,12 @@ __global__ void __launch_bounds__(kThreads)
     if (!sampler.isInterior(ends[0]) || !sampler.isInterior(ends[1])) {
 #pragma unroll 1
         for (int step = 0; step < kSteps; ++step) {
+            const int x = left + start.x + step * stride.x;
+            const int y = top + start.y + step * stride.y;
+            if (x >= target.dst.cols || y >= tiles.rows.end) break;
             if (sampler.isInterior(positionAt(step))) continue;
-            resultAt(step) = sampler.anywhere(
-                positionAt(step),
-                target.keptAt<T, Channels>(left + start.x + step * stride.x,
-                                           top + start.y + step * stride.y, tiles));
+            resultAt(step) =
+                sampler.anywhere(positionAt(step), target.kept.row<T>(y) + x * Channels);
         }
     }
     tile.store(target.dst, left, top, tiles.rows.end, map.anglesDown);
@@ -277,10 +272,10 @@ __global__ void __launch_bounds__(kThreads)
         for (int i = 0; i < kRolledTogether && !isDone; ++i) {
             const Position position = positions.at[0];
             positions = {positions.at[1], positions.at[2], positions.at[3]};
+            const int y = top + row + i * Oblong::kStride;
+            if (x >= target.dst.cols || y >= tiles.rows.end) break;
             if (!sampler.isInterior(position)) {
-                resultAt(i) = sampler.anywhere(
-                    position,
-                    target.keptAt<T, Channels>(x, top + row + i * Oblong::kStride, tiles));
+                resultAt(i) = sampler.anywhere(position, target.kept.row<T>(y) + x * Channels);
             } else if (Taps > 2) {
                 resultAt(i) = sampler.interior(position);
             }
