@@ -64,10 +64,14 @@ void record(const Measurement& label, const Timing& timing, const Load& load) {
     put("targetOverFloor", text(label.targetOverFloor));
 }
 
-void add(const std::string& suite, const std::string& name, const char* parameters,
-         const std::function<void()>& body) {
+// The analyzer cannot see that GoogleTest keeps what it is given here, and would report a leak.
+void add([[maybe_unused]] const std::string& suite, [[maybe_unused]] const std::string& name,
+         [[maybe_unused]] const char* parameters,
+         [[maybe_unused]] const std::function<void()>& body) {
+#ifndef __clang_analyzer__
     testing::RegisterTest(suite.c_str(), name.c_str(), nullptr, parameters, __FILE__, __LINE__,
                           [=]() -> Case* { return new Case(body); });
+#endif
 }
 
 }  // namespace

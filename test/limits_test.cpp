@@ -12,7 +12,6 @@ namespace cv::pixelops::test {
 namespace {
 
 using detail::Workload;
-using detail::workloads;
 
 PIXELOPS_SUITE(Limits);
 

@@ -4,6 +4,9 @@
 namespace cv::pixelops::test {
 namespace {
 
+constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
 //! Sets one parameter of a call that is otherwise right.
 class Spoiler {
 public:
@@ -12,7 +15,7 @@ public:
     //! `name` is to be in the message.
     void real(const char* name, double& parameter, bool mayBeNegative = false) const {
         tryEach<double>(name, parameter,
-                        {NAN, INFINITY, -INFINITY, 1e300, -1e300, mayBeNegative ? NAN : -1});
+                        {kNaN, kInfinity, -kInfinity, 1e300, -1e300, mayBeNegative ? kNaN : -1});
     }
     void whole(const char* name, int& parameter) const {
         tryEach(name, parameter, {INT_MAX, INT_MIN, -2});
@@ -68,7 +71,7 @@ TEST(Parameters, OfPolarWarps) {
         ring.real("span", params.span);
         ring.whole("interpolation", params.interpolation);
         ring.whole("size", params.size.height);
-        ring.tryEach<double>("fill", params.fill[0], {NAN, INFINITY, -INFINITY});
+        ring.tryEach<double>("fill", params.fill[0], {kNaN, kInfinity, -kInfinity});
     }
 }
 

@@ -132,6 +132,14 @@ Size Dice::size(int mostPixels) {
     return {width, upTo(std::min(mostPixels / width, 300))};
 }
 
+Trial::Trial(Runner runner, std::vector<Mat> given, Check checker, int outputCount,
+             double tolerance)
+    : run(std::move(runner)),
+      inputs(std::move(given)),
+      check(std::move(checker)),
+      outputs(outputCount),
+      floatTolerance(tolerance) {}
+
 void runTrials(const Place& place, const std::function<Trial(Dice&)>& draw) {
     // While one small block is held, CUDA keeps the pages from which it cuts the others.
     std::deque<Placed> ballast;

@@ -33,12 +33,17 @@ private:
 };
 
 struct Trial {
+    //! Asserts that new outputs are right.
+    using Check = std::function<void(const std::vector<Mat>& outputs)>;
+
+    Trial(Runner runner, std::vector<Mat> given, Check checker, int outputCount = 1,
+          double tolerance = 0);
+
     Runner run;
     std::vector<Mat> inputs;
-    //! Asserts that new outputs are right.
-    std::function<void(const std::vector<Mat>& outputs)> check;
-    int outputs = 1;
-    double floatTolerance = 0;  //!< Between back ends.
+    Check check;
+    int outputs;
+    double floatTolerance;  //!< Between back ends.
 };
 
 //! Checks each trial's result on the CPU, and then requires the same in `place` with random steps,

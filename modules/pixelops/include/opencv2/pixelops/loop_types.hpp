@@ -76,11 +76,11 @@ public:
 
     //! The pixel `dx` to the right and `dy` below. An offset past the radius counts as the radius.
     PIXELOPS_FUNCTION T operator()(int dx, int dy) const {
-        if (reading_ != detail::Reading::ByRule) {
-            const detail::View& from =
-                reading_ == detail::Reading::Inside ? around_.image : around_.copy;
-            const T* const beside = from.row<T>(row(dy)) + around_.left + across(dx);
-            return beside[at_.x];
+        if (reading_ == detail::Reading::Inside)
+            return (around_.image.row<T>(row(dy)) + around_.left + across(dx))[at_.x];
+        if (reading_ == detail::Reading::Copied) {
+            const T* const copied = around_.copy.row<T>(row(dy) - around_.top + around_.copyTop);
+            return copied[ptrdiff_t{at_.x} + around_.copyLeft + across(dx)];
         }
         const int x = detail::borderIndex(column(dx), around_.image.cols, around_.border);
         const int y = detail::borderIndex(row(dy), around_.image.rows, around_.border);

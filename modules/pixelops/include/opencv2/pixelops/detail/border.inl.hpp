@@ -34,8 +34,10 @@ struct Surroundings {
     int left;  //!< Where the array begins in the image.
     int top;
     Border border;
-    //! For Reading::Copied: rows with their borders, in the coordinates of the image.
+    //! For Reading::Copied: a part of the image with its borders, and where the array begins there.
     View copy{};
+    int copyLeft = 0;
+    int copyTop = 0;
 };
 
 enum class Reading { Inside, Copied, ByRule };

@@ -118,10 +118,10 @@ inline void computeRows(WindowShape<Out, In, RadiusX, RadiusY> /*shape*/, const 
                     In copy[kCopied];
                     copyWithBorders(on.around, read, copy);
                     Surroundings around = on.around;
-                    around.copy.step = read.width * ptrdiff_t{sizeof(In)};
-                    around.copy.data =
-                        reinterpret_cast<uint8_t*>(reinterpret_cast<uintptr_t>(copy) -
-                                                   read.y * around.copy.step - read.x * sizeof(In));
+                    around.copy = {reinterpret_cast<uint8_t*>(copy),
+                                   read.width * ptrdiff_t{sizeof(In)}, read.height, read.width};
+                    around.copyLeft = RadiusX - x;
+                    around.copyTop = RadiusY - y;
                     fill(around, part, Constant<Reading::Copied>());
                 }
             }
