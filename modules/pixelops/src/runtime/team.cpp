@@ -77,14 +77,24 @@ private:
 
     // If the system grants fewer threads, the others take the empty seats' shares.
     void grow(int threads) {
+        arrived_ = 0;
+        hasBegun_ = false;
         try {
             std::thread([this, first = size_, count = threads - size_] {
 #pragma omp parallel num_threads(count)
-                help(first + omp_get_thread_num());
+                {
+                    const int index = first + omp_get_thread_num();
+                    const int granted = omp_get_num_threads();
+                    if (++arrived_ == granted) hasBegun_ = true;
+                    help(index);
+                }
             }).detach();
         } catch (const std::exception&) {
             return;
         }
+        // Otherwise the process could end while a helper is still inside OpenMP's runtime.
+        const auto deadline = Clock::now() + std::chrono::seconds(1);
+        while (!hasBegun_ && Clock::now() < deadline) std::this_thread::yield();
         size_ = threads;
     }
 
@@ -137,6 +147,8 @@ private:
 
     std::array<Seat, kMaxThreads> seats_;
     std::atomic<bool> busy_{false};
+    std::atomic<int> arrived_{0};
+    std::atomic<bool> hasBegun_{false};
     int size_ = 1;
     unsigned calls_ = 0;
     alignas(128) SharedWork work_{};

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstdlib>
 #include <cstring>
 #include <exception>
 #include <opencv2/core/utility.hpp>
@@ -95,7 +96,9 @@ void copyPart(const RowCopy& copy, Rows rows, bool streams) {
 }  // namespace
 
 int allowedThreads() {
-    return omp_in_parallel() != 0 ? 1 : std::clamp(getNumThreads(), 1, kMaxThreads);
+    // LLVM's OpenMP runtime aborts if it is called after it has shut down, which it does last.
+    static std::atomic<bool> isEnding{std::atexit([] { isEnding = true; }) != 0};
+    return isEnding || omp_in_parallel() != 0 ? 1 : std::clamp(getNumThreads(), 1, kMaxThreads);
 }
 
 int runOnCpu(const Job& job, Tier tier) {
