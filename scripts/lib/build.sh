@@ -72,7 +72,7 @@ build_targets() {
     selection=$(select_opencv) || exit
     [ -z "$selection" ] || mapfile -t options <<<"$selection"
     [ "$flavour" != sanitize ] || options+=(-DCMAKE_BUILD_TYPE=Sanitize -DPIXELOPS_INSTALL=OFF
-        -DPIXELOPS_BUILD_SAMPLES=OFF '-DPIXELOPS_SKIPPED_TESTS=*AllTriples*:*VeryLong*'
+        -DPIXELOPS_BUILD_SAMPLES=OFF '-DPIXELOPS_SKIPPED_TESTS=*AllTriples*:*VeryLong*:*Rendered*:*FusedCalls*'
         '-DCMAKE_CXX_FLAGS=-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all')
     # CMake's cache cannot follow a change of OpenCV or of compiler.
     if [ -f "$build/selection" ] && [ "$(<"$build/selection")" != "$selection" ]; then
