@@ -2,12 +2,12 @@
 #include <cmath>
 #include <iostream>
 #include <pugixml.hpp>
-#include <sstream>
 
+#include "options.hpp"
+#include "output.hpp"
 #include "report/chart.hpp"
 #include "report/page.hpp"
 #include "report/tables.hpp"
-#include "sample.hpp"
 
 namespace cv::pixelops::detail {
 namespace {
@@ -17,7 +17,7 @@ constexpr const char* kOptions =
     "{html  |      | write the page to this file}"
     "{svg   |      | write the curves alone to this file}"
     "{worst |      | print only this many times, those furthest over the rule}"
-    "{only  |      | the workloads to draw there, with commas between (default: all)}";
+    "{only  |      | the workloads for --svg, with commas between (default: all)}";
 
 Measurement measurementOf(const pugi::xml_node& testCase) {
     const auto property = [&](const char* name) {
@@ -74,18 +74,25 @@ Results readResults(const std::string& path) {
     return results;
 }
 
+std::vector<std::string> workloadsToDraw(const sample::Options& options, const Results& results) {
+    std::vector<std::string> measured = results.crossover.workloads();
+    if (measured.empty())
+        throw std::runtime_error(options.get<std::string>("@xml") + " holds no curves for --svg");
+    if (!options.has("only")) return measured;
+    std::vector<std::string> chosen = options.list("only");
+    for (const std::string& name : chosen) sample::Options::requireOneOf("only", name, measured);
+    return chosen;
+}
+
 void draw(const sample::Options& options) {
+    if (!options.has("svg")) options.refuse({"only"}, "--svg");
     const Results results = readResults(options.get<std::string>("@xml"));
+    if (options.has("svg")) {
+        sample::saveBytes(options.get<std::string>("svg"),
+                          curvesSvg(results.crossover, workloadsToDraw(options, results), 2));
+    }
     if (options.has("html"))
         sample::saveBytes(options.get<std::string>("html"), htmlReport(results));
-    if (options.has("svg")) {
-        std::vector<std::string> chosen;
-        std::istringstream names(options.has("only") ? options.get<std::string>("only") : "");
-        for (std::string name; std::getline(names, name, ',');) chosen.push_back(name);
-        sample::saveBytes(options.get<std::string>("svg"),
-                          curvesSvg(results.crossover,
-                                    chosen.empty() ? results.crossover.workloads() : chosen, 2));
-    }
     std::cout << (options.has("worst")
                       ? asText(worstTable(results.speed, options.get<int>("worst")))
                       : textReport(results));

@@ -1,5 +1,9 @@
 // Replaces each pixel of a picture by the mean of its neighbourhood.
-#include "sample.hpp"
+#include <opencv2/pixelops.hpp>
+
+#include "input.hpp"
+#include "options.hpp"
+#include "output.hpp"
 
 namespace {
 
@@ -17,8 +21,7 @@ void smooth(const sample::Options& options) {
                                                       {"reflect", cv::BORDER_REFLECT},
                                                       {"reflect101", cv::BORDER_REFLECT_101},
                                                       {"wrap", cv::BORDER_WRAP}});
-    cv::Mat picture = sample::loadImage(options.get<std::string>("@input"),
-                                        cv::IMREAD_ANYCOLOR | cv::IMREAD_ANYDEPTH);
+    cv::Mat picture = sample::loadImage(options.get<std::string>("@input"));
     const int side = options.get<int>("size");
     cv::pixelops::blur(picture, picture, {side, side}, {-1, -1}, border);
     sample::saveImage(options.get<std::string>("@output"), picture);

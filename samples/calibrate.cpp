@@ -1,7 +1,8 @@
 // Measures this machine, so that Backend::Auto can choose between its CPU and its GPU.
 #include <iostream>
+#include <opencv2/pixelops.hpp>
 
-#include "sample.hpp"
+#include "options.hpp"
 
 namespace {
 

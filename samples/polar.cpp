@@ -1,5 +1,9 @@
 // Unrolls a mirror or fisheye picture into a panorama, or into cv::warpPolar's polar form.
-#include "sample.hpp"
+#include <opencv2/pixelops.hpp>
+
+#include "input.hpp"
+#include "options.hpp"
+#include "output.hpp"
 
 namespace {
 
@@ -23,8 +27,7 @@ void unwrap(const sample::Options& options) {
     const int form = options.choice<int>("form", {{"panorama", kPanorama},
                                                   {"polar", cv::WARP_POLAR_LINEAR},
                                                   {"log-polar", cv::WARP_POLAR_LOG}});
-    const cv::Mat ring = sample::loadImage(options.get<std::string>("@input"),
-                                           cv::IMREAD_ANYCOLOR | cv::IMREAD_ANYDEPTH);
+    const cv::Mat ring = sample::loadImage(options.get<std::string>("@input"));
     const cv::Point middle(ring.size() / 2);
 
     cv::pixelops::PanoramaParams params;
@@ -44,10 +47,7 @@ void unwrap(const sample::Options& options) {
     if (form == kPanorama) {
         cv::pixelops::unwrapPanorama(ring, result, params);
     } else {
-        if (params.innerRadius != 0 || params.startAngle != 0 || params.span != CV_2PI ||
-            !params.outerOnTop) {
-            throw std::runtime_error("--inner, --start, --span and --flip are for --form=panorama");
-        }
+        options.refuse({"inner", "start", "span", "flip"}, "--form=panorama");
         cv::pixelops::warpPolar(ring, result, {}, *params.center, *params.outerRadius,
                                 form + params.interpolation);
     }

@@ -1,8 +1,11 @@
 // Turns a file of beamformed lines into a B-mode picture.
 #include <filesystem>
 #include <fstream>
+#include <opencv2/pixelops.hpp>
 
-#include "sample.hpp"
+#include "input.hpp"
+#include "options.hpp"
+#include "output.hpp"
 
 namespace {
 
@@ -58,6 +61,8 @@ pixelops::Probe probeOf(const sample::Options& options) {
     enum Kind { Convex, Phased, Linear };
     const auto kind =
         options.choice<Kind>("probe", {{"convex", Convex}, {"phased", Phased}, {"linear", Linear}});
+    if (kind != Convex) options.refuse({"radius"}, "--probe=convex");
+    if (kind != Linear) options.refuse({"width"}, "--probe=linear");
     const auto depth = options.get<double>("depth");
     if (kind == Linear)
         return pixelops::Probe::linear(options.get<double>("width"), depth,
@@ -72,6 +77,7 @@ void draw(const sample::Options& options) {
     params.centerFrequency = 1e6 * (options.flag("iq") ? options.get<double>("carrier", 0)
                                                        : options.get<double>("carrier"));
     params.samplingRate = 1e6 * options.get<double>("sampling", 0);
+    if (options.flag("iq")) options.refuse({"method"}, "RF lines, not --iq");
     params.method = options.choice<pixelops::EnvelopeMethod>(
         "method", {{"hilbert", pixelops::ENVELOPE_HILBERT},
                    {"demodulate", pixelops::ENVELOPE_DEMODULATE},

@@ -1,8 +1,11 @@
 // Converts a picture, or a numbered sequence of them, to raw YUV or Y4M.
 #include <filesystem>
+#include <opencv2/pixelops.hpp>
 #include <regex>
 
-#include "sample.hpp"
+#include "input.hpp"
+#include "options.hpp"
+#include "output.hpp"
 
 namespace {
 
@@ -63,22 +66,19 @@ void convert(const sample::Options& options) {
     const std::vector<std::string> paths = picturesNamed(options.get<std::string>("@input"));
     const std::filesystem::path target = options.get<std::string>("@output");
     const bool isY4m = options.flag("y4m") || cv::toLowerCase(target.extension()) == ".y4m";
+    if (!isY4m) options.refuse({"fps"}, "--y4m");
+    const int flags =
+        cv::IMREAD_COLOR | (params.layout == pixelops::YUV_P010 ? cv::IMREAD_ANYDEPTH : 0);
 
     sample::OutputFile output(target);
-    cv::Size size;
     cv::Mat frame;
-    for (const std::string& path : paths) {
-        const cv::Mat picture = sample::loadImage(
-            path,
-            cv::IMREAD_COLOR | (params.layout == pixelops::YUV_P010 ? cv::IMREAD_ANYDEPTH : 0),
-            size);
-        if (isY4m && size.empty())
+    sample::forEachImage(paths, flags, [&](const cv::Mat& picture) {
+        if (isY4m && frame.empty())
             output.write(y4mHeader(picture.size(), options.get<int>("fps"), params));
         if (isY4m) output.write("FRAME\n");
-        size = picture.size();
         pixelops::encodeYUV(picture, frame, params);
         output.write(frame);
-    }
+    });
     output.finish();
 }
 

@@ -3,7 +3,8 @@
 #include <iostream>
 
 #include "fringe/relief.hpp"
-#include "sample.hpp"
+#include "options.hpp"
+#include "output.hpp"
 #include "scenes.hpp"
 
 namespace {

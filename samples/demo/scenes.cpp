@@ -116,18 +116,26 @@ cv::Mat phantomLines(cv::Size size, const cv::pixelops::Probe& probe, double fre
 }
 
 std::vector<cv::Mat> fringeCaptures(cv::Size size, const cv::pixelops::FringeSequence& sequence) {
+    cv::Mat_<float> projectorColumn(size);
+    cv::Mat_<float> reflectance(size);
+    projectorColumn.forEach([&](float& column, const int* at) {
+        const double height = relief(cv::Point2d(at[1], at[0]) / size.height);
+        column = static_cast<float>(at[1] + 0.4 * height * size.height);
+        reflectance(at[0], at[1]) = height > 0 ? 1 : 0.6F;
+    });
     std::vector<cv::Mat> captures;
-    for (int frame = 0; frame < sequence.frameCount(); ++frame) {
-        const double period = sequence.periods[frame / sequence.steps];
-        cv::Mat_<float> light(size);
-        light.forEach([&](float& value, const int* at) {
-            const double height = relief(cv::Point2d(at[1], at[0]) / size.height);
-            const double projected = at[1] + 0.4 * height * size.height;
-            const double fringe =
-                std::cos(CV_2PI * (projected / period - 1.0 * frame / sequence.steps));
-            value = static_cast<float>((height > 0 ? 1 : 0.6) * (125 + 100 * fringe));
-        });
-        captures.push_back(withSensorNoise(light, 1));
+    cv::Mat cosine;
+    cv::Mat sine;
+    cv::Mat light;
+    for (const double period : sequence.periods) {
+        // Every shift of a fringe is a blend of these two, which spares a cosine a pixel and frame.
+        cv::polarToCart(reflectance, projectorColumn * (CV_2PI / period), cosine, sine);
+        for (int step = 0; step < sequence.steps; ++step) {
+            const double shift = CV_2PI * step / sequence.steps;
+            cv::addWeighted(cosine, 100 * std::cos(shift), sine, 100 * std::sin(shift), 0, light);
+            cv::scaleAdd(reflectance, 125, light, light);
+            captures.push_back(withSensorNoise(light, 1));
+        }
     }
     return captures;
 }

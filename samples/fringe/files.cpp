@@ -5,6 +5,9 @@
 #include <filesystem>
 #include <regex>
 
+#include "input.hpp"
+#include "output.hpp"
+
 namespace fringe {
 
 namespace fs = std::filesystem;
@@ -54,29 +57,27 @@ std::vector<cv::Mat> loadCaptures(const std::vector<std::string>& paths, int wan
                             : paths[wanted] + " is the first too many"));
     }
     std::vector<cv::Mat> frames;
-    for (const std::string& path : paths) {
-        frames.push_back(sample::loadImage(path, cv::IMREAD_ANYDEPTH,
-                                           frames.empty() ? cv::Size() : frames[0].size()));
-        if (frames.back().depth() != frames[0].depth())
-            throw std::runtime_error(path + " has another bit depth than " + paths[0]);
-    }
+    sample::forEachImage(paths, cv::IMREAD_ANYDEPTH,
+                         [&](const cv::Mat& frame) { frames.push_back(frame); });
     return frames;
 }
 
 cv::pixelops::ScannerCalibration loadCalibration(const std::string& path) {
     sample::openFile(path);
-    std::map<std::string, cv::Mat> matrices;
+    cv::FileStorage file;
     try {
-        const cv::FileStorage file(path, cv::FileStorage::READ);
-        for (const char* key :
-             {"cameraMatrix", "cameraDistortion", "projectorMatrix", "rotation", "translation"})
-            file[key] >> matrices[key];
+        file.open(path, cv::FileStorage::READ);
     } catch (const cv::Exception&) {
-        throw std::runtime_error(path + " is not a cv::FileStorage file of matrices");
+        throw std::runtime_error(path + " is not a cv::FileStorage file");
     }
     const auto numbers = [&](const std::string& key, size_t count) {
-        const cv::Mat_<double> matrix =
-            matrices[key].empty() ? cv::Mat() : matrices[key].reshape(1);
+        cv::Mat stored;
+        try {
+            file[key] >> stored;
+        } catch (const cv::Exception&) {
+            throw std::runtime_error(key + " in " + path + " is not an opencv-matrix");
+        }
+        const cv::Mat_<double> matrix = stored.empty() ? cv::Mat() : stored.reshape(1);
         if (count != 0 && matrix.total() != count)
             throw std::runtime_error(path +
                                      cv::format(" has no %s of %zu numbers", key.c_str(), count));
@@ -91,6 +92,7 @@ cv::pixelops::ScannerCalibration loadCalibration(const std::string& path) {
 
 size_t saveCloud(const std::string& path, const cv::Mat_<cv::Vec3f>& points) {
     std::vector<cv::Vec3f> valid;
+    valid.reserve(points.total());
     std::copy_if(points.begin(), points.end(), std::back_inserter(valid),
                  [](const cv::Vec3f& point) { return !std::isnan(point[2]); });
     sample::OutputFile file(path);

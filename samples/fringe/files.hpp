@@ -1,7 +1,9 @@
 // The files that a scan reads and writes.
 #pragma once
 
-#include "sample.hpp"
+#include <opencv2/pixelops.hpp>
+#include <string>
+#include <vector>
 
 namespace fringe {
 

@@ -2,6 +2,8 @@
 #include <iostream>
 
 #include "files.hpp"
+#include "options.hpp"
+#include "output.hpp"
 #include "relief.hpp"
 
 namespace {
@@ -37,8 +39,7 @@ pixelops::FringeSequence sequenceOf(const sample::Options& options) {
 void scan(const sample::Options& options) {
     const std::vector<std::string> paths = fringe::capturesIn(options.arguments());
     const bool isAbsolute = options.has("periods");
-    if (!isAbsolute && options.has("calibration"))
-        throw std::runtime_error("--calibration needs --periods");
+    if (!isAbsolute) options.refuse({"range", "method", "horizontal", "calibration"}, "--periods");
     const int count = static_cast<int>(paths.size());
     const pixelops::FringeSequence sequence =
         isAbsolute ? sequenceOf(options)

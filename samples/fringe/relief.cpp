@@ -81,20 +81,25 @@ cv::Mat heightPicture(const cv::Mat& points) {
     cv::Mat_<float> depth;
     cv::extractChannel(points, depth, 2);
     std::vector<float> valid;
+    valid.reserve(depth.total());
     std::copy_if(depth.begin(), depth.end(), std::back_inserter(valid),
                  [](float z) { return !std::isnan(z); });
     if (valid.empty())
         throw std::runtime_error("no point lies before the camera; check the calibration");
-    std::sort(valid.begin(), valid.end());
-    const double nearest = valid[valid.size() / 100];
-    const double furthest = valid[valid.size() * 99 / 100] + 1e-6;
+    const auto percentile = [&](size_t percent) {
+        const auto place = valid.begin() + static_cast<ptrdiff_t>(valid.size() * percent / 100);
+        std::nth_element(valid.begin(), place, valid.end());
+        return *place;
+    };
+    const double nearest = percentile(1);
+    const double furthest = percentile(99) + 1e-6;
 
     cv::Mat levels;
     depth.convertTo(levels, CV_8U, -255 / (furthest - nearest),
                     255 * furthest / (furthest - nearest));
     cv::applyColorMap(levels, levels, cv::COLORMAP_TURBO);
     cv::Mat picture = cv::Mat::zeros(levels.size(), levels.type());
-    levels.copyTo(picture, depth >= valid.front());
+    levels.copyTo(picture, depth >= *std::min_element(valid.begin(), valid.end()));
     return picture;
 }
 

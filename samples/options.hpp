@@ -1,16 +1,14 @@
-// What the samples share: options, errors in one line, and files that are written whole or not at
-// all.
+// A sample's command line, and its errors in one line.
 #pragma once
 
-#include <fstream>
 #include <functional>
 #include <map>
-#include <opencv2/imgcodecs.hpp>
-#include <opencv2/pixelops.hpp>
+#include <opencv2/core.hpp>
+#include <set>
 #include <sstream>
 #include <stdexcept>
 #include <string>
-#include <string_view>
+#include <vector>
 
 namespace sample {
 
@@ -42,7 +40,11 @@ public:
     }
 
     //! A list with commas between.
+    std::vector<std::string> list(const std::string& name) const;
     std::vector<double> numbers(const std::string& name) const;
+
+    //! Throws if one of these options was given, as it has no effect without `needed`.
+    void refuse(const std::vector<std::string>& names, const std::string& needed) const;
 
     //! All that are not options. There may be any number if the last one's name ends in s.
     const std::vector<std::string>& arguments() const { return arguments_; }
@@ -50,11 +52,14 @@ public:
     template <class T>
     T choice(const std::string& name, const std::map<std::string, T>& choices) const {
         const auto text = get<std::string>(name);
-        if (const auto found = choices.find(text); found != choices.end()) return found->second;
-        std::string names;
-        for (const auto& [word, value] : choices) names += (names.empty() ? "" : ", ") + word;
-        throw std::runtime_error(shown(name) + " is '" + text + "'; it must be one of " + names);
+        std::vector<std::string> words;
+        for (const auto& [word, value] : choices) words.push_back(word);
+        requireOneOf(name, text, words);
+        return choices.at(text);
     }
+
+    static void requireOneOf(const std::string& name, const std::string& text,
+                             const std::vector<std::string>& words);
 
     void printHelp(const std::string& about);
 
@@ -73,6 +78,7 @@ private:
 
     cv::CommandLineParser parser_;
     std::vector<std::string> arguments_;
+    std::set<std::string> given_;  //!< has() is also true of an option with a default.
 };
 
 //! The option that run() turns into a BackendScope.
@@ -81,37 +87,5 @@ inline const std::string kBackendOption = "{backend | | auto, cpu or cuda (defau
 //! The body of main(): handles --help and --backend, and turns an exception into one line.
 int run(int argc, char** argv, const std::string& about, const std::string& keys,
         const std::function<void(const Options&)>& body);
-
-//! Throws, with the cause, if it cannot be read.
-std::ifstream openFile(const std::string& path);
-
-//! With a `size`, a picture of another is refused.
-cv::Mat loadImage(const std::string& path, int flags, cv::Size size = {});
-
-//! A file that appears, or replaces an older one, only at finish(). "-" is standard output.
-class OutputFile {
-public:
-    explicit OutputFile(const std::string& path);
-    ~OutputFile();
-    OutputFile(const OutputFile&) = delete;
-    OutputFile& operator=(const OutputFile&) = delete;
-
-    void write(std::string_view bytes);
-    void write(const cv::Mat& continuous);
-    void finish();
-
-private:
-    void check(bool succeeded) const;
-
-    std::string path_;
-    std::string partial_;  //!< Empty for a pipe or a device, which is written to directly.
-    std::ofstream file_;
-    std::ostream* out_ = &file_;
-};
-
-//! In the format that the file's ending names.
-void saveImage(const std::string& path, const cv::Mat& image);
-
-void saveBytes(const std::string& path, std::string_view bytes);
 
 }  // namespace sample
