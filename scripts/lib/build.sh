@@ -3,15 +3,15 @@
 # shellcheck source=scripts/lib/system.sh
 . "$(dirname "${BASH_SOURCE[0]}")/system.sh"
 
-root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+offered_flavours='cpu|cuda'
 flavour='' opencv_dir=${OpenCV_DIR:-} toolkit='' opencv_options=()
 
 # Reads the shared options. The others go to `own_option NAME VALUE`, and `usage` describes them.
 read_options() {
     while [ $# -gt 0 ]; do
+        if [[ $1 =~ ^--($offered_flavours)$ ]]; then flavour=${1#--} && shift && continue; fi
         case $1 in
-            --cpu | --cuda | --sanitize) flavour=${1#--} && shift && continue ;;
-            -h | --help) usage && build_usage && exit ;;
+            -h | --help) usage; build_usage; exit ;;
             --*=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" ;;
         esac
         case $1 in
@@ -23,7 +23,7 @@ read_options() {
         [ -n "${2:-}" ] || fail "$1 needs a value"
         shift 2
     done
-    [ -n "$flavour" ] || if has_nvidia_gpu; then flavour=cuda; else flavour=cpu; fi
+    flavour=${flavour:-$(default_flavour)}
 }
 
 own_option() { false; }
@@ -33,7 +33,6 @@ build_usage() {
 
   --cpu                build the CPU path, in build/cpu (the default without an NVIDIA GPU)
   --cuda               build both paths, in build/cuda (the default with one)
-  --sanitize           build the CPU path with AddressSanitizer and UBSan, in build/sanitize
   --opencv DIR         the folder of your OpenCVConfig.cmake (default: $OpenCV_DIR, or the system's)
 
 If --cuda finds no CUDA-enabled OpenCV, it builds one once; see scripts/opencv-cuda --help for
@@ -68,7 +67,7 @@ select_opencv() {
 build_targets() {
     local selection options=()
     build=$root/build/$flavour
-    need_packages g++ cmake ninja-build libgtest-dev libgmock-dev libpugixml-dev libyuv-dev pkg-config dpkg-dev file
+    need_build_packages
     selection=$(select_opencv) || exit
     [ -z "$selection" ] || mapfile -t options <<<"$selection"
     [ "$flavour" != sanitize ] || options+=(-DCMAKE_BUILD_TYPE=Sanitize -DPIXELOPS_INSTALL=OFF

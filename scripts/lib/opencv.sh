@@ -3,7 +3,6 @@
 # shellcheck source=scripts/lib/system.sh
 . "$(dirname "${BASH_SOURCE[0]}")/system.sh"
 
-cache=${PIXELOPS_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/pixelops}
 sources='' toolkit='' arch=''
 
 opencv_usage() {
@@ -37,20 +36,20 @@ has_nvcc_and_npp() {
 
 # OpenCV 4.10 predates CUDA 13, so a newer toolkit is used only when the user names it.
 find_toolkit() {
-    local candidate conda
+    local candidate
     for candidate in "${CUDA_HOME:-}" /usr/local/cuda /usr/local/cuda-12* /usr "$cache/cuda-12.8"; do
         if has_nvcc_and_npp "$candidate" && [[ $("$candidate/bin/nvcc" --version) == *'release 12.'* ]]; then
             echo "$candidate"
             return
         fi
     done
-    conda=$(command -v micromamba || command -v mamba || command -v conda) ||
+    find_conda >/dev/null ||
         fail "found no CUDA 12 toolkit with NPP. Install one (NVIDIA's cuda-toolkit-12-8) and name it" \
             "with --toolkit, or install micromamba or conda, and this script fetches it."
     say "installing CUDA 12.8 into $cache/cuda-12.8"
-    "$conda" create -q -y -p "$cache/cuda-12.8" --override-channels -c conda-forge cuda-version=12.8 \
+    install_from_conda_forge "$cache/cuda-12.8" cuda-version=12.8 \
         cuda-nvcc-impl cuda-nvcc-tools cuda-cudart-dev cuda-cudart-static cuda-cccl \
-        libnpp-dev libnpp-static >&2
+        libnpp-dev libnpp-static
     echo "$cache/cuda-12.8"
 }
 

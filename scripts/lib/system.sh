@@ -1,5 +1,10 @@
-# Messages and system packages, for the scripts that source this file.
+# Folders, messages and packages, for the scripts that source this file.
 # shellcheck shell=bash
+
+# shellcheck disable=SC2034
+root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+# shellcheck disable=SC2034
+cache=${PIXELOPS_CACHE:-${XDG_CACHE_HOME:-~/.cache}/pixelops}
 
 say() { printf '%s\n' "pixelops: $*" >&2; }
 
@@ -32,4 +37,17 @@ need_packages() {
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+need_build_packages() {
+    need_packages g++ cmake ninja-build libgtest-dev libgmock-dev libpugixml-dev libyuv-dev pkg-config dpkg-dev file
+}
+
+find_conda() { command -v micromamba || command -v mamba || command -v conda; }
+
+# usage: install_from_conda_forge PREFIX PACKAGE...
+install_from_conda_forge() {
+    "$(find_conda)" create -q -y -p "$1" --override-channels -c conda-forge "${@:2}" >&2
+}
+
 has_nvidia_gpu() { nvidia-smi -L 2>/dev/null | grep -q '^GPU '; }
+
+default_flavour() { if has_nvidia_gpu; then echo cuda; else echo cpu; fi; }
