@@ -1,4 +1,5 @@
 # What can be learnt of an OpenCV from its package.
+include(${CMAKE_CURRENT_LIST_DIR}/../modules/pixelops/cmake/cuda_limits.cmake)
 
 # Sets `result` if the OpenCV that find_package would pick was built with CUDA. Its package file
 # cannot simply be run: that looks for a toolkit, and takes the wrong one unless CUDA is enabled.
@@ -15,15 +16,14 @@ function(pixelops_opencv_has_cuda result)
   set(${result} "${found}" PARENT_SCOPE)
 endfunction()
 
-# Sets `result` to the `chosen` CUDA architectures, or else to OpenCV's. Those before 6.1 lack the
-# dot-product instructions, and are left out.
+# Sets `result` to the `chosen` CUDA architectures, or else to OpenCV's. Any too old are left out.
 function(pixelops_architectures result chosen of_opencv)
   string(REGEX MATCHALL "compute_[0-9]+" virtual "${of_opencv}")
   string(REGEX MATCHALL "[0-9]+" numbers "${of_opencv}")
   list(TRANSFORM virtual REPLACE "compute_" "")
   set(oldest 61)
   foreach(candidate chosen virtual numbers oldest)
-    list(FILTER ${candidate} EXCLUDE REGEX "^([1-5][0-9]|60)(-|$)")
+    list(FILTER ${candidate} EXCLUDE REGEX "${PIXELOPS_TOO_OLD_ARCHITECTURE}")
     list(REMOVE_DUPLICATES ${candidate})
     if(${candidate})
       set(${result} "${${candidate}}" PARENT_SCOPE)

@@ -1,19 +1,20 @@
 # Inside OpenCV's build: sets PIXELOPS_CUDA_ARCHITECTURES, which is empty without the GPU path, and
 # prepares this folder for whichever of OpenCV's two ways to nvcc is in use.
+include(${CMAKE_CURRENT_LIST_DIR}/cuda_limits.cmake)
 set(PIXELOPS_CUDA_ARCHITECTURES "")
 if(NOT HAVE_CUDA OR NOT HAVE_opencv_cudev OR NOT HAVE_opencv_cudaarithm)
   message(STATUS "pixelops: CPU path only, because this build lacks CUDA, cudev or cudaarithm")
   return()
-elseif(CUDA_VERSION VERSION_LESS 12.0)
-  message(WARNING "pixelops: CPU path only, because this is CUDA ${CUDA_VERSION}, and the GPU path needs 12.0")
+elseif(CUDA_VERSION VERSION_LESS PIXELOPS_OLDEST_CUDA)
+  message(WARNING "pixelops: CPU path only, because this is CUDA ${CUDA_VERSION}, "
+    "and the GPU path needs ${PIXELOPS_OLDEST_CUDA}")
   return()
 endif()
 
 string(REGEX REPLACE " ([0-9]+)" ";\\1-real" real "${OPENCV_CUDA_ARCH_BIN}")
 string(REGEX REPLACE " ([0-9]+)" ";\\1-virtual" virtual "${OPENCV_CUDA_ARCH_PTX}")
 set(PIXELOPS_CUDA_ARCHITECTURES ${real} ${virtual})
-# Those before 6.1 lack the dot-product instructions.
-list(FILTER PIXELOPS_CUDA_ARCHITECTURES EXCLUDE REGEX "^([1-5][0-9]|60)-")
+list(FILTER PIXELOPS_CUDA_ARCHITECTURES EXCLUDE REGEX "${PIXELOPS_TOO_OLD_ARCHITECTURE}")
 if(NOT PIXELOPS_CUDA_ARCHITECTURES)
   message(WARNING "pixelops: CPU path only, because the GPU path needs compute capability 6.1, "
     "and CUDA_ARCH_BIN and CUDA_ARCH_PTX name only older ones")
