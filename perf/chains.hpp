@@ -177,7 +177,7 @@ Peers chainsFor(const std::string& name) {
     if (is("three_step")) return peer(threeStepChain<Side>);
     if (is("log_compress")) return peer(compressionChain<Side>);
     if (is("envelope_job")) return peer([](Size) { return firChain<Side>(kReferenceStep, true); });
-    if (is("fir_envelope")) return peer([](Size) { return firChain<Side>(8, false); });
+    if (is("fir_envelope")) return peer([](Size) { return firChain<Side>(kFineStep, false); });
     if (is("hilbert_envelope"))
         return peer([](Size size) { return hilbertChain<Side>(size, false); });
     if (name == "b_mode") return peer([](Size size) { return hilbertChain<Side>(size, true); });

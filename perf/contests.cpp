@@ -36,7 +36,7 @@ Contest box(int type, int side, int ddepth = -1, bool normalize = true,
 }
 
 Contest conversion(const std::string& name, int type, int code, int rowsOfThree = 3) {
-    return {conversionWorkload(name, type, code, rowsOfThree), BOTH(conversion(code, type))};
+    return {conversionWorkload(name, type, code, rowsOfThree), BOTH(conversion(code))};
 }
 
 void addWarps(std::vector<Contest>& contests) {
@@ -108,7 +108,7 @@ std::vector<Contest> headlineContests() {
                        kind == Warp::Polar ? Target() : times(2.5)};
     };
     const Contest toI420{
-        {}, BOTH(conversion(COLOR_BGR2YUV_I420, CV_8UC3)), floors(1.15), times(3), floors(1.15)};
+        {}, BOTH(conversion(COLOR_BGR2YUV_I420)), floors(1.15), times(3), floors(1.15)};
     const std::map<std::string, Contest> known{
         {"panorama_nearest_8UC3", warpTargets(Warp::Panorama, INTER_NEAREST)},
         {"panorama_linear_8UC3", warpTargets(Warp::Panorama, INTER_LINEAR)},
@@ -122,11 +122,11 @@ std::vector<Contest> headlineContests() {
         {"blur_31x31_32FC1", box(CV_32FC1, 31)},
         {"sum_7x7_8UC1_to_32S", box(CV_8UC1, 7, CV_32S, false)},
         {"bgr_to_yuv444",
-         {{}, BOTH(conversion(COLOR_BGR2YUV, CV_8UC3)), times(2.7), times(3), floors(1.15)}},
+         {{}, BOTH(conversion(COLOR_BGR2YUV)), times(2.7), times(3), floors(1.15)}},
         {"bgr_to_i420", toI420},
         {"encode_i420", toI420},
         {"nv12_to_bgr",
-         {{}, BOTH(conversion(COLOR_YUV2BGR_NV12, CV_8UC1)), times(2.4), times(2.5), times(3)}},
+         {{}, BOTH(conversion(COLOR_YUV2BGR_NV12)), times(2.4), times(2.5), times(3)}},
         {"three_step_8U", {{}, {}, times(7), times(80), floors(1.05)}},
         {"envelope_job_32S",
          {{}, {}, times(12), times(100), floors(1.05), {15360, 256}, {15360, 2048}}},
@@ -150,8 +150,8 @@ std::vector<Contest> matrixContests() {
     addBoxes(contests);
     addConversions(contests);
     for (const Workload& workload :
-         {firWorkload(CV_16SC1, kReferenceStep, true), firWorkload(CV_32SC1, 8, false),
-          firWorkload(CV_32FC1, 8, false), compressWorkload(CV_16SC1),
+         {firWorkload(CV_16SC1, kReferenceStep, true), firWorkload(CV_32SC1, kFineStep, false),
+          firWorkload(CV_32FC1, kFineStep, false), compressWorkload(CV_16SC1),
           compressWorkload(CV_32FC1, true),
           envelopeWorkload("hilbert_envelope_32F", CV_32FC1, ENVELOPE_HILBERT),
           envelopeWorkload("rectified_envelope", CV_16SC1, ENVELOPE_RECTIFY),

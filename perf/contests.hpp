@@ -61,6 +61,7 @@ enum class Warp { Panorama, Polar };
 //! Source positions, as cv::remap takes them.
 using Maps = std::pair<Mat, Mat>;
 using MapsOf = std::function<Maps(Size)>;
+Maps tabulatedMaps(Size size, const std::function<Point2d(int x, int y)>& sourceOf);
 Maps polarMaps(Size picture, Warp warp, int flags);
 Maps scanMaps(Size picture, Size lines);
 
@@ -71,14 +72,14 @@ namespace cpu_peers {
 Peers remap(const MapsOf& mapsOf, int type, int interpolation);
 Peers warp(Warp kind, int flags);
 Peers box(int side, int ddepth, bool normalize);
-Peers conversion(int code, int type);
+Peers conversion(int code);
 Peers chains(const std::string& workload);
 }  // namespace cpu_peers
 
 namespace gpu_peers {
 Peers remap(const MapsOf& mapsOf, int type, int interpolation);
 Peers mean(int side, int type);
-Peers conversion(int code, int type);
+Peers conversion(int code);
 Peers chains(const std::string& workload);
 }  // namespace gpu_peers
 

@@ -99,14 +99,10 @@ Contest coordinates() {
         PIXELOPS_CALL(mapCoordinates, a[0], a[1], {}, Shear(), INTER_LINEAR, BORDER_CONSTANT, {});
     };
     const auto mapsOf = [](Size size) {
-        Mat_<float> x(size);
-        Mat_<float> y(size);
-        x.forEach([&](float& across, const int* at) {
-            const Coordinates from = Shear()({at[1], at[0]});
-            across = from.x;
-            y(at[0], at[1]) = from.y;
+        return tabulatedMaps(size, [](int x, int y) {
+            const Coordinates from = Shear()({x, y});
+            return Point2d(from.x, from.y);
         });
-        return Maps(x, y);
     };
     return {{"loop_shear_8UC3", CV_8UC3, run},
             cpu_peers::remap(mapsOf, CV_8UC3, INTER_LINEAR) +

@@ -4,9 +4,8 @@
 #include "contests.hpp"
 
 namespace cv::pixelops::perf {
-namespace {
 
-Maps mapsOf(Size size, const std::function<Point2d(int x, int y)>& sourceOf) {
+Maps tabulatedMaps(Size size, const std::function<Point2d(int x, int y)>& sourceOf) {
     Mat_<float> xs(size);
     Mat_<float> ys(size);
     xs.forEach([&](float& x, const int* at) {
@@ -17,15 +16,13 @@ Maps mapsOf(Size size, const std::function<Point2d(int x, int y)>& sourceOf) {
     return {xs, ys};
 }
 
-}  // namespace
-
 Maps polarMaps(Size picture, Warp warp, int flags) {
     const Size polar = polarSize(picture);
     const double radius = polar.width;
     const double octaves = (flags & WARP_POLAR_LOG) != 0 ? std::log2(radius) : 0;
     const bool anglesDown = warp == Warp::Polar;
     if ((flags & WARP_INVERSE_MAP) != 0) {
-        return mapsOf({2 * polar.width, 2 * polar.width}, [=](int x, int y) {
+        return tabulatedMaps({2 * polar.width, 2 * polar.width}, [=](int x, int y) {
             const double distance = std::hypot(x - radius, y - radius);
             const double along =
                 octaves > 0 ? std::log2(1 + distance) * radius / octaves : distance;
@@ -34,7 +31,7 @@ Maps polarMaps(Size picture, Warp warp, int flags) {
             return anglesDown ? Point2d(along, across) : Point2d(across, radius - 1 - along);
         });
     }
-    return mapsOf(anglesDown ? polar : Size(polar.height, polar.width), [=](int x, int y) {
+    return tabulatedMaps(anglesDown ? polar : Size(polar.height, polar.width), [=](int x, int y) {
         const double along = anglesDown ? x : radius - 1 - y;
         const double angle = CV_2PI * (anglesDown ? y : x) / polar.height;
         return Point2d(Point(picture / 2)) +
@@ -47,7 +44,7 @@ Maps scanMaps(Size picture, Size lines) {
     const BModeParams scanner = referenceScanner({picture.width, picture.height / 3 * 3});
     const Probe& probe = scanner.probe;
     const ScanLayout layout = scanLayout(probe, scanner.picture);
-    return mapsOf(layout.size, [&](int x, int y) {
+    return tabulatedMaps(layout.size, [&](int x, int y) {
         const Point2d at = layout.toMillimetres(Point(x, y));
         return Point2d((norm(at) - probe.start) / (probe.end - probe.start) * lines.width,
                        (std::atan2(at.x, at.y) - probe.firstAngle) /

@@ -117,7 +117,7 @@ Peers box(int side, int ddepth, bool normalize) {
     })};
 }
 
-Peers conversion(int code, int /*type*/) {
+Peers conversion(int code) {
     if (code >= COLOR_COLORCVT_MAX) return {};
     return Peers{ready("cv::cvtColor", [=](const Arrays& a) { cvtColor(a[0], a[1], code); })} +
            byLibyuv(code);

@@ -180,7 +180,7 @@ Peers mean(int side, int type) {
     return peers;
 }
 
-Peers conversion(int code, int /*type*/) {
+Peers conversion(int code) {
     Peers peers;
     if (code <= COLOR_YUV2RGB) {
         peers.push_back(
@@ -241,7 +241,7 @@ Peers remap(const MapsOf& /*mapsOf*/, int /*type*/, int /*interpolation*/) {
 Peers mean(int /*side*/, int /*type*/) {
     return {};
 }
-Peers conversion(int /*code*/, int /*type*/) {
+Peers conversion(int /*code*/) {
     return {};
 }
 Peers chains(const std::string& /*workload*/) {

@@ -1,10 +1,10 @@
 # The workloads use only the public API, so a shared library's tests can have a copy of their own.
-add_library(test_rig STATIC rig.cpp trials.cpp
+add_library(test_rig STATIC main.cpp rig.cpp trials.cpp
   "${module}/src/workloads.cpp" "${module}/src/measure/buffers.cpp")
 pixelops_use_internals(test_rig)
 target_include_directories(test_rig PUBLIC . "${module}/include")
 target_compile_features(test_rig PUBLIC cxx_std_17)
-target_link_libraries(test_rig PUBLIC opencv_imgcodecs GTest::gmock GTest::gtest GTest::gtest_main)
+target_link_libraries(test_rig PUBLIC opencv_imgcodecs GTest::gmock GTest::gtest)
 
 set(PIXELOPS_SKIPPED_TESTS "" CACHE STRING "A GoogleTest filter of the CPU's tests that ctest leaves out")
 
@@ -16,7 +16,7 @@ function(pixelops_add_tests name program)
   add_test(NAME ${name} COMMAND ${program} --gtest_brief=1 --gtest_filter=-*Gpu*:${PIXELOPS_SKIPPED_TESTS})
   add_test(NAME ${name}_gpu COMMAND ${program} --gtest_brief=1 --gtest_filter=*Gpu*)
   set_tests_properties(${name} ${name}_gpu PROPERTIES ENVIRONMENT "${environment}")
-  set_tests_properties(${name}_gpu PROPERTIES SKIP_REGULAR_EXPRESSION "PASSED  \\] 0 tests")
+  set_tests_properties(${name}_gpu PROPERTIES SKIP_RETURN_CODE 77)
   if(Avx2 IN_LIST PIXELOPS_TIERS)
     foreach(feature AVX512F AVX2)
       add_test(NAME ${name}_without_${feature} COMMAND ${program} --gtest_brief=1
@@ -28,7 +28,7 @@ function(pixelops_add_tests name program)
 endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
-add_executable(pixelops_test ${sources})
+add_executable(pixelops_test ${sources} scene.cpp)
 pixelops_loop_sources(pixelops_test loops.cpp)
 target_link_libraries(pixelops_test PRIVATE test_rig pixelops::pixelops)
 if(PIXELOPS_LIBYUV)

@@ -125,6 +125,15 @@ TEST(Arrays, MayBeExpressionsVectorsOrUMats) {
     EXPECT_TRUE(matches(both.getMat(ACCESS_READ), Mat_<int>(expected)));
 }
 
+TEST(WithoutADevice, AskingForOneLeavesTheOutputAsItWas) {
+    if (cuda::getCudaEnabledDeviceCount() > 0) GTEST_SKIP() << "there is a GPU";
+    const Mat original = randomMat({8, 8}, CV_8UC3);
+    Mat picture = original.clone();
+    const BackendScope scope(Backend::CUDA);
+    EXPECT_THROW(pixelops::encodeYUV(picture, picture), Exception);
+    EXPECT_TRUE(matches(picture, original));
+}
+
 #ifndef PIXELOPS_CUDA
 TEST(WithoutCuda, AskingForTheDeviceGivesOpenCVsError) {
     Mat dst;

@@ -37,6 +37,17 @@ public:
 
     Mat get(Rect part) const { return onHost_.empty() ? Mat(onDevice_(part)) : onHost_(part); }
 
+    //! Runs from staggered() views of `part`, which must have two columns to its left.
+    void feed(const Place& place, const Workload& workload, Rect part, InputOutputArray dst) {
+        const auto runFrom = [&](auto views) {
+            Arrays arrays(views.begin(), views.end());
+            arrays.push_back(dst);
+            place.run(workload.run, arrays);
+        };
+        if (onHost_.empty()) return runFrom(staggered(onDevice_, part, workload.inputs));
+        runFrom(staggered(onHost_, part, workload.inputs));
+    }
+
 private:
     Mat onHost_;
     cuda::GpuMat onDevice_;
@@ -44,9 +55,9 @@ private:
 
 TEST_P(Limits, ANarrowViewOfAVastMatrixIsAsItsClone) {
     const Rect view(49900, 0, 100, 50000);
-    const Mat clone = randomMat(view.size(), CV_16U);
+    const Mat clone = randomMat(view.size() + Size(2, 0), CV_16U);
     Vast parent({50000, 50000}, CV_16U, GetParam().memory);
-    parent.put(view.tl(), clone);
+    parent.put(view.tl() - Point(2, 0), clone);
     for (const Workload& workload :
          {detail::boxWorkload(CV_16U, 5), detail::compressWorkload(CV_16U, true),
           detail::ratioWorkload(CV_16U),
@@ -55,14 +66,9 @@ TEST_P(Limits, ANarrowViewOfAVastMatrixIsAsItsClone) {
                                      25000, INTER_LINEAR + WARP_FILL_OUTLIERS);
                    }}}) {
         Mat result;
-        withView(parent.array(), view, [&](auto part) {
-            Arrays arrays(workload.inputs, part);
-            arrays.emplace_back(result);
-            runOn(workload.run, arrays);
-        });
-        EXPECT_TRUE(
-            matches(result, runAll(workload.run, std::vector(workload.inputs, clone), 1)[0]))
-            << workload.name;
+        parent.feed(GetParam(), workload, view, result);
+        const auto inputs = staggered(clone, {Point(2, 0), view.size()}, workload.inputs);
+        EXPECT_TRUE(matches(result, runAll(workload.run, inputs, 1)[0])) << workload.name;
     }
 }
 
@@ -92,14 +98,13 @@ TEST_P(Limits, DISABLED_FourBillionPixelsEndAsASmallImageDoes) {
           detail::ratioWorkload(CV_8UC1), detail::compressWorkload(CV_16UC1),
           detail::phaseWorkload(CV_8UC1, 3),
           detail::conversionWorkload("yuy2", CV_8UC2, COLOR_YUV2BGR_YUY2)}) {
-        const Mat part = randomMat(corner.size(), workload.inputType);
-        const Mat expected = runAll(workload.run, std::vector(workload.inputs, part), 1)[0];
-        Vast src(size, part.type(), GetParam().memory);
+        const Mat part = randomMat(corner.size() + Size(2, 0), workload.inputType);
+        const Mat expected = runAll(
+            workload.run, staggered(part, {Point(2, 0), corner.size()}, workload.inputs), 1)[0];
+        Vast src(size + Size(2, 0), part.type(), GetParam().memory);
         Vast dst(size, expected.type(), GetParam().memory);
         src.put(corner.tl(), part);
-        Arrays arrays(workload.inputs, src.array());
-        arrays.push_back(dst.array());
-        runOn(workload.run, arrays);
+        src.feed(GetParam(), workload, {Point(2, 0), size}, dst.array());
         EXPECT_TRUE(matches(dst.get({corner.tl() + inset, corner.br()}),
                             expected({inset, Point(corner.size())})))
             << workload.name;
@@ -222,7 +227,7 @@ void expectFlatMemory(const Place& place, int calls) {
 }
 
 TEST_P(Limits, ManyCallsLeaveTheHeapFlat) {
-    expectFlatMemory(GetParam(), 10000);
+    expectFlatMemory(GetParam(), 30000);
 }
 
 TEST_P(Limits, DISABLED_AMillionCallsLeaveAllMemoryFlat) {

@@ -94,6 +94,16 @@ void withView(InputArray array, Rect part, const Body& body) {
     body(array.getMat()(part));
 }
 
+//! A workload's inputs as the same `part` of one array, each a column left of the one before: equal
+//! frames would have no phase.
+template <class Matrix>
+std::vector<Matrix> staggered(const Matrix& array, Rect part, int count) {
+    std::vector<Matrix> views;
+    views.reserve(count);
+    for (int i = 0; i < count; ++i) views.push_back(array(part - Point(i, 0)));
+    return views;
+}
+
 class Everywhere : public testing::TestWithParam<Place> {
 protected:
     void SetUp() override;

@@ -7,8 +7,8 @@
 
 #include "measure/bench.hpp"
 #include "rig.hpp"
-#include "runtime/choice.hpp"
 #include "runtime/machine.hpp"
+#include "runtime/profile_in_use.hpp"
 
 namespace cv::pixelops::test {
 namespace {
@@ -112,6 +112,7 @@ TEST_F(Choice, PredictsBetweenAndBeyondTheMeasurements) {
     EXPECT_NEAR(predict(1001000, 0.035, 2).cpu, 51e-6, 1e-12);
     EXPECT_NEAR(predict(1001000, 0.035, 64).pageable, 80e-6, 1e-12);
     EXPECT_NEAR(predict(3003000, 0.035, 4).pinned, 120e-6, 1e-12);
+    EXPECT_NEAR(predict(50100, 0.35, 1).cpu, 51e-6, 1e-12);
     EXPECT_NEAR(predict(1001000, 0.35, 4).cpu, 260e-6, 1e-12);
     EXPECT_NEAR(predict(1001000, 0.35, 4).pinned, 40e-6, 1e-12);
     EXPECT_NEAR(predict(1001000, 3.5, 4).pinned, 110e-6, 1e-12);

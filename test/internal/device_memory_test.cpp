@@ -4,8 +4,8 @@
 #include <cuda_runtime_api.h>
 
 #include "rig.hpp"
-#include "runtime/choice.hpp"
 #include "runtime/gpu.hpp"
+#include "runtime/profile_in_use.hpp"
 
 namespace cv::pixelops::test {
 namespace {
@@ -103,12 +103,14 @@ TEST_F(Gpu, OutOfMemoryStillPassesHostDataInStrips) {
          {detail::boxWorkload(CV_8UC1, 31),
           detail::conversionWorkload("i420", CV_8UC3, COLOR_BGR2YUV_I420),
           detail::firWorkload(CV_16SC1, 30, true), detail::ratioWorkload(CV_8UC1)}) {
-        Mat src = repeat(randomMat(size / 8, workload.inputType), 8, 8);
+        const Mat parent = repeat(randomMat(size / 8 + Size(1, 0), workload.inputType), 8, 8);
+        std::vector<Mat> inputs = staggered(parent, {Point(2, 0), size}, workload.inputs);
+        Mat& src = inputs[0];
         Mat expected;
         Mat dst;
         const auto runInto = [&](Mat& out, Backend backend) {
             const BackendScope scope(backend);
-            Arrays arrays(workload.inputs, src);
+            Arrays arrays(inputs.begin(), inputs.end());
             arrays.emplace_back(out);
             workload.run(arrays, nullptr);
         };

@@ -1,6 +1,7 @@
 // Each vector primitive against scalars. Compiled for every tier, so it leaves GoogleTest, whose
 // inline functions it would compile with that tier's instructions, to primitives_test.cpp.
 #include "cpu/convert.hpp"
+#include "cpu/gather.hpp"
 
 #include "primitives_check.hpp"
 
@@ -90,7 +91,6 @@ inline void checkConversions(const v_int32& words, Report report) {
             const double real = lane(reals, index);
             report("wordsOf, to even", lane(wordsOf<Rounding::ToEven>(reals), index),
                    v_round(real));
-            report("wordsOf, down", lane(wordsOf<Rounding::Down>(reals), index), v_floor(real));
             report("wordsOf, to zero", lane(wordsOf<Rounding::ToZero>(reals), index),
                    static_cast<int>(real));
         };

@@ -47,8 +47,8 @@ void chooseArithmetic(BoxPlan& plan) {
 double nanosecondsPerSample(const BoxPlan& plan) {
     const double octaves = std::log2(plan.x.window * plan.y.window) / 2;
     if (plan.isMeanOfFewBytes()) return 0.08 + 0.03 * octaves;
-    if (plan.sum == Depth::S32) return 0.2 + 0.02 * octaves + (plan.dividesInDoubles ? 0.3 : 0);
-    return (0.5 + 0.1 * octaves) * bytesOf(plan.sum) / 4;
+    if (plan.sum == Depth::S32) return 0.2 + 0.02 * octaves + (plan.dividesInDoubles ? 0.2 : 0);
+    return (0.5 + 0.1 * octaves) * (plan.src == Depth::F64 ? 2 : plan.sum == Depth::F64 ? 1.2 : 1);
 }
 
 void boxFilter(const char* name, InputArray src, OutputArray dst, int ddepth, Size ksize,

@@ -3,7 +3,6 @@
 namespace cv::pixelops::detail {
 namespace {
 
-constexpr int kMaxAveraging = 4096;
 constexpr double kMaxDecibels = 300;
 
 void takeTaps(const Call& call, const EnvelopeParams& params, DetectPlan& plan) {
@@ -57,7 +56,7 @@ GainCurve gainCurve(const Checks& checks, const DepthGain& gain, int length) {
 DetectPlan detectionPlan(const Call& call, const Array& in, const EnvelopeParams& params) {
     call.requireWithin("length", params.length, 0, in.size.width);
     call.requireWithin("averaging", params.averaging, 1, kMaxAveraging);
-    const int length = params.length > 0 ? params.length : in.size.width;
+    const int length = envelopeLength(in, params);
     DetectPlan plan{{1},
                     gainCurve(call, params.gain, length),
                     ceilDiv(int64_t{in.size.width} << DetectPlan::kStepBits,

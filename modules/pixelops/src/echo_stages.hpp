@@ -10,6 +10,8 @@
 
 namespace cv::pixelops::detail {
 
+constexpr int kMaxAveraging = 4096;
+
 //! In cycles a sample.
 struct Band {
     double center;
@@ -24,6 +26,11 @@ Mat designedTaps(const Checks& checks, const EnvelopeParams& params);
 const Array& linesOf(Call& call, InputArray lines, int mostChannels);
 
 GainCurve gainCurve(const Checks& checks, const DepthGain& gain, int length);
+
+//! The samples in a line of the envelope.
+inline int envelopeLength(const Array& in, const EnvelopeParams& params) {
+    return params.length > 0 ? params.length : in.size.width;
+}
 
 DetectPlan detectionPlan(const Call& call, const Array& in, const EnvelopeParams& params);
 

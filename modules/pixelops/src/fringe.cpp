@@ -1,6 +1,7 @@
 #include <numeric>
 
 #include "fringe_plan.hpp"
+#include "math/histogram.hpp"
 #include "math/patterns.hpp"
 
 namespace cv::pixelops::detail {
@@ -20,9 +21,7 @@ void generateFringes(OutputArrayOfArrays patterns, Size size, const FringeSequen
     if (depth != CV_8U && depth != CV_16U) call.refuse("depth", text(depth), "CV_8U or CV_16U");
 
     const int periods = static_cast<int>(sequence.periods.size());
-    const int codeBits = codeBitsOf(sequence, sequence.range != 0   ? sequence.range
-                                              : sequence.horizontal ? size.height
-                                                                    : size.width);
+    const int length = sequence.horizontal ? size.height : size.width;
     PatternPlan plan{{},
                      fixedTurn(shifts.first / CV_2PI),
                      fixedTurn(1.0 * shifts.direction / sequence.steps),
@@ -30,16 +29,15 @@ void generateFringes(OutputArrayOfArrays patterns, Size size, const FringeSequen
                      2 * (1 + 1e-12) / sequence.periods[0],
                      sequence.steps,
                      periods * sequence.steps,
-                     periods * sequence.steps + codeBits,
+                     framesOf(sequence, sequence.range != 0 ? sequence.range : length),
                      static_cast<float>(1 / gamma),
                      Depth(depth)};
     call.requireWithin("the number of frames", plan.frames, 3, kMaxFrames);
     for (int i = 0; i < periods; ++i) plan.turnsPerPixel[i] = fixedTurn(1 / sequence.periods[i]);
     call.resizeList("patterns", patterns, plan.frames);
-    const int length = sequence.horizontal ? size.height : size.width;
     const Array& levels = call.temporary({length, plan.frames}, depth);
     call.uses(levels);
-    call.stage(plan, {ceilDiv(length, PatternPlan::kRun), 20 * levels.pixels()});
+    call.stage(plan, {ceilDiv(length, PatternPlan::kRun), 3 * levels.pixels()});
     for (int i = 0; i < plan.frames; ++i)
         call.uses(call.output("patterns", patterns, i, size, depth));
     call.uses(levels);

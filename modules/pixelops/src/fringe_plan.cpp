@@ -64,10 +64,7 @@ void FringeCall::setDecoding(int steps, const PhaseParams& params) {
     requireWithin("params.whiteLevel", params.whiteLevel, 0, 1e18);
     requireWithin("params.minModulation", params.minModulation, 0, 1);
     const bool isFloat = plan_.depth == Depth::F32;
-    const double white = params.whiteLevel > 0      ? params.whiteLevel
-                         : isFloat                  ? 1
-                         : plan_.depth == Depth::U8 ? 255
-                                                    : 65535;
+    const double white = params.whiteLevel > 0 ? params.whiteLevel : whiteOf(firstFrame_->depth());
 
     Decoding& decoding = plan_.decoding;
     takeErrorTable(*this, params.errorTable, decoding);
@@ -78,8 +75,8 @@ void FringeCall::setDecoding(int steps, const PhaseParams& params) {
     }
     decoding.steps = steps;
     decoding.usesRatio = steps == 3 && params.useRatio;
-    decoding.ratioSign = static_cast<float>(-params.shifts.direction);
-    decoding.ratioOffset = static_cast<float>(std::remainder(-params.shifts.first / CV_2PI, 1));
+    decoding.shiftSign = static_cast<float>(-params.shifts.direction);
+    decoding.shiftOffset = static_cast<float>(std::remainder(-params.shifts.first / CV_2PI, 1));
     // A modulation that is exactly the least stays valid, however the sums round.
     const double least = params.minModulation * white * (1 - 1e-6);
     decoding.leastSquaredModulation = std::max(static_cast<float>(least * least), FLT_MIN);
@@ -97,7 +94,7 @@ void FringeCall::fromFrames(InputArrayOfArrays frames, const FringeSequence& seq
                             const PhaseParams& params) {
     plan_.unwrapping = unwrappingOf(*this, sequence);
     const int fringeFrames = plan_.unwrapping.periods * sequence.steps;
-    requireLength("frames", frames, fringeFrames + plan_.unwrapping.codeBits);
+    requireLength("frames", frames, framesOf(sequence, sequence.range));
     for (const int period : longestFirst(sequence.periods)) {
         for (int k = 0; k < sequence.steps; ++k)
             usesFrame(input("frames", frames, period * sequence.steps + k));

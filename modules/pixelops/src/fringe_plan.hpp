@@ -17,8 +17,8 @@ void checkPeriods(const Checks& checks, const FringeSequence& sequence);
 //! Refuses periods that do not cover the range.
 Unwrapping unwrappingOf(const Checks& checks, const FringeSequence& sequence);
 
-//! The frames of the Gray code that covers `range`, or 0 for another method.
-int codeBitsOf(const FringeSequence& sequence, double range);
+//! The sequence's frames, with those of any Gray code that covers `range`.
+int framesOf(const FringeSequence& sequence, double range);
 
 class FringeCall : public Call {
 public:

@@ -44,6 +44,11 @@ std::array<Beat, 2> beatsOf(const std::vector<double>& periods, double range) {
             })};
 }
 
+int codeBitsOf(const FringeSequence& sequence, double range) {
+    if (sequence.method != UNWRAP_GRAY_CODE) return 0;
+    return std::ilogb(std::max(2 * (range - 1) / sequence.periods[0], 1.0)) + 1;
+}
+
 }  // namespace
 
 void checkShifts(const Checks& checks, const PhaseShifts& shifts) {
@@ -68,9 +73,8 @@ void checkPeriods(const Checks& checks, const FringeSequence& sequence) {
     }
 }
 
-int codeBitsOf(const FringeSequence& sequence, double range) {
-    if (sequence.method != UNWRAP_GRAY_CODE) return 0;
-    return std::ilogb(std::max(2 * (range - 1) / sequence.periods[0], 1.0)) + 1;
+int framesOf(const FringeSequence& sequence, double range) {
+    return static_cast<int>(sequence.periods.size()) * sequence.steps + codeBitsOf(sequence, range);
 }
 
 Unwrapping unwrappingOf(const Checks& checks, const FringeSequence& sequence) {
@@ -84,8 +88,7 @@ Unwrapping unwrappingOf(const Checks& checks, const FringeSequence& sequence) {
                     0,
                     {1},
                     {}};
-    checks.requireWithin("the number of frames", plan.periods * sequence.steps + plan.codeBits, 3,
-                         kMaxFrames);
+    checks.requireWithin("the number of frames", framesOf(sequence, sequence.range), 3, kMaxFrames);
     if (plan.method == Unwrapping::GrayCode) return plan;
 
     double covered = periods[0];
@@ -115,5 +118,5 @@ int cv::pixelops::FringeSequence::frameCount() const {
     detail::checkPeriods(checks, *this);
     if (method == UNWRAP_GRAY_CODE)
         checks.requireWithin("sequence.range", range, 1, detail::kMaxSide);
-    return static_cast<int>(periods.size()) * steps + detail::codeBitsOf(*this, range);
+    return detail::framesOf(*this, range);
 }

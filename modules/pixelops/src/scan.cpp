@@ -130,7 +130,7 @@ EnvelopeParams detectionFor(const Call& call, const Array& in, const BModeParams
         const double detectionsPerSample =
             in.channels() == 2 || !params.bandPass ? 1 : 2 * bandOf(call, detection).width;
         detection.averaging =
-            std::min(cvCeil(detectionsPerSample * samples / detection.length), 4096);
+            std::min(cvCeil(detectionsPerSample * samples / detection.length), kMaxAveraging);
     }
     return detection;
 }

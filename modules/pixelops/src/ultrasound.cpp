@@ -110,8 +110,8 @@ void envelope(InputArray lines, OutputArray dst, const EnvelopeParams& params,
     Call call("envelope", stream);
     const Array& in = linesOf(call, lines, 2);
     const DetectPlan plan = detectionPlan(call, in, params);
-    const Array& out = call.output(
-        "dst", dst, {params.length > 0 ? params.length : in.size.width, in.size.height}, CV_32FC1);
+    const Array& out =
+        call.output("dst", dst, {envelopeLength(in, params), in.size.height}, CV_32FC1);
     call.uses(in);
     call.uses(out);
     call.run(plan, detectionWork(plan, in, out));

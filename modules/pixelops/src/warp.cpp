@@ -6,6 +6,9 @@ namespace cv::pixelops::detail {
 namespace {
 
 constexpr int kMaxGridSide = 1 << 22;
+//! Of a piece of work on the CPU.
+constexpr int kLeastRows = 32;
+constexpr int kLeastColumns = 48;
 
 //! The positions within a rectangle of pixels. Nearest sampling truncates them, and the others
 //! round.
@@ -30,10 +33,15 @@ void runWarp(Call& call, const Array& out, const WarpPlan& plan, double placingN
     const Sampling& sampling = plan.sampling;
     call.uses(out);
     if (sampling.keepsOutliers) call.usesEarlierValues(out);
-    const bool inWords = sampling.taps == 1 || (sampling.taps == 2 && sampling.depth == Depth::U8);
+    const bool inWords =
+        sampling.taps == 1 || (sampling.taps == 2 && sampling.pixelBytes() <= 4 &&
+                               (sampling.depth == Depth::U8 || sampling.channels == 1));
     const double perPixel = placingNanoseconds + sampling.taps * (inWords ? 0.15 : 0.7) +
                             0.08 * sampling.taps * sampling.pixelBytes();
-    call.run(plan, {out.size.height, perPixel * out.pixels(), 1, 32});
+    const auto [cols, rows] = out.size;
+    const int leastRows =
+        plan.isSharedByColumns(rows, cols) ? ceilDiv(kLeastColumns * rows, cols) : kLeastRows;
+    call.run(plan, {rows, perPixel * out.pixels(), 1, leastRows});
 }
 
 template <class Number>

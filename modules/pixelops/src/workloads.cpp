@@ -299,7 +299,7 @@ const std::vector<Workload>& workloads() {
             encodeWorkload("encode_i420", CV_8UC3, YUV_I420),
             decodeWorkload("decode_p010", YUV_P010),
             firWorkload(CV_32SC1, kReferenceStep, true),
-            firWorkload(CV_16SC1, 8, false),
+            firWorkload(CV_16SC1, kFineStep, false),
             envelopeWorkload("hilbert_envelope", CV_16SC1, ENVELOPE_HILBERT),
             gainWorkload(),
             compressWorkload(CV_32SC1),

@@ -29,6 +29,7 @@ Workload decodeWorkload(const std::string& name, YUVLayout layout, int depth = C
 //! The half taps and the divisor of the reference envelope job.
 const std::vector<int16_t>& referenceHalfTaps();
 constexpr int kReferenceDivisor = 128;
+constexpr int kFineStep = 8;
 constexpr int kReferenceStep = 30;
 
 Workload firWorkload(int type, int step, bool compress);

@@ -14,6 +14,12 @@ FrameFormat formatOf(YUVLayout layout) {
             layout == YUV_YV12 || layout == YUV_NV21 || layout == YUV_YVYU, layout != YUV_UYVY};
 }
 
+ColorSpace spaceOf(YUVMatrix matrix, bool limited, int bits) {
+    constexpr double kRedAndBlue[][2] = {{0.299, 0.114}, {0.2126, 0.0722}, {0.2627, 0.0593}};
+    const auto& [red, blue] = kRedAndBlue[matrix];
+    return videoSpace(red, blue, limited, bits);
+}
+
 Work workFor(const Frame& frame, const Array& picture, Layout layout) {
     const double nanoseconds = (frame.depth() == CV_8U    ? 0.05
                                 : frame.depth() == CV_16U ? 0.07
@@ -116,7 +122,7 @@ void cvtColorYUV(InputArray src, OutputArray dst, int code, int dcn, cuda::Strea
         call.refuse(isList(src) ? "src" : "dst", "a list of arrays", "one array");
 
     const int depth = src.empty() ? CV_8U : src.depth();
-    Conversion conversion{videoSpace(0.299, 0.114, true, 8),
+    Conversion conversion{spaceOf(YUV_BT601, true, 8),
                           formatOf(codes.layout),
                           dcn,
                           CV_8U,
@@ -151,9 +157,7 @@ Conversion conversionFor(const Call& call, const YUVParams& params, int channels
     call.requireChoice("params.range", params.range, YUV_FULL + 1, "YUV_LIMITED or YUV_FULL");
     call.requireChoice("params.order", params.order, ORDER_RGBA + 1,
                        "ORDER_BGR, _RGB, _BGRA or _RGBA");
-    constexpr double kRedAndBlue[][2] = {{0.299, 0.114}, {0.2126, 0.0722}, {0.2627, 0.0593}};
-    const auto& [red, blue] = kRedAndBlue[params.matrix];
-    return {videoSpace(red, blue, params.range == YUV_LIMITED, params.layout == YUV_P010 ? 10 : 8),
+    return {spaceOf(params.matrix, params.range == YUV_LIMITED, params.layout == YUV_P010 ? 10 : 8),
             formatOf(params.layout), channels, depth,
             params.order == ORDER_RGB || params.order == ORDER_RGBA};
 }

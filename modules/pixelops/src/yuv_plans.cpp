@@ -3,10 +3,6 @@
 namespace cv::pixelops::detail {
 namespace {
 
-double whiteOf(int depth) {
-    return depth == CV_8U ? 255 : depth == CV_16U ? 65535 : 1;
-}
-
 YuvSides sidesOf(const Conversion& conversion) {
     return {conversion.format.layout, conversion.channels, conversion.format.lumaFirst};
 }

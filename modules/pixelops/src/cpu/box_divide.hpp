@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cpu/blocks.hpp"
-#include "cpu/convert.hpp"
+#include "cpu/floats.hpp"
 #include "math/box.hpp"
 
 namespace cv::pixelops::detail {
@@ -12,7 +12,7 @@ inline namespace PIXELOPS_TIER {
 template <class Dst, class Real, class Sum, class DivisorAt>
 PIXELOPS_INLINE Register<Dst> outputs(const Sum* sums, const DivisorAt& divisorAt) {
     const auto quotient = [&](int i) PIXELOPS_INLINED {
-        return divisorAt(i).quotient(loadAs<Real>(sums, i));
+        return divisorAt(i).quotient({loadAs<Real>(sums, i)}).lanes;
     };
     if constexpr (std::is_same_v<Dst, Real>) {
         return quotient(0);
@@ -20,8 +20,8 @@ PIXELOPS_INLINE Register<Dst> outputs(const Sum* sums, const DivisorAt& divisorA
         return v_cvt_f32(quotient(0), quotient(1));
     } else {
         const auto whole = [&](int i) PIXELOPS_INLINED {
-            return wordsOf<Rounding::Down>(
-                divisorAt(i).template beforeFloor<Dst>(loadAs<Real>(sums, i)));
+            return wordsOf<Rounding::ToEven>(
+                divisorAt(i).template beforeRounding<Dst, Sum>({loadAs<Real>(sums, i)}).lanes);
         };
         v_int32 words[kParts<Dst>];
         PIXELOPS_UNROLL
@@ -44,7 +44,7 @@ struct Run {
 
 template <class Dst, class Real, class Sum>
 void divideRun(const BoxPlan& plan, const Run<Sum>& run) {
-    using V = Register<Real>;
+    using V = Floats<Real>;
     const In<sizeof(Sum)> in{reinterpret_cast<uint8_t*>(run.sums), 0};
     if (run.columnsCounted == nullptr) {
         const Divisor<V> divisor(plan,
@@ -58,7 +58,7 @@ void divideRun(const BoxPlan& plan, const Run<Sum>& run) {
     const auto block = [&](void* sums, void* columns, void* out) PIXELOPS_INLINED {
         const auto divisorAt = [&](int i) PIXELOPS_INLINED {
             return Divisor<V>(
-                plan, loadAs<Real>(static_cast<int*>(columns), i) * splat<V>(run.rowsCounted));
+                plan, V{loadAs<Real>(static_cast<int*>(columns), i)} * splat<V>(run.rowsCounted));
         };
         v_store(static_cast<Dst*>(out), outputs<Dst, Real>(static_cast<Sum*>(sums), divisorAt));
     };

@@ -30,23 +30,19 @@ PIXELOPS_INLINE v_float64 doublesOf(const V& value, int half) {
     return half == 0 ? v_cvt_f64(value) : v_cvt_f64_high(value);
 }
 
-enum class Rounding { ToEven, Down, ToZero };
+enum class Rounding { ToEven, ToZero };
 
 //! Floats or doubles within the range of an int, as words. Doubles fill the low half.
 template <Rounding How, class V>
 PIXELOPS_INLINE v_int32 wordsOf(const V& value) {
 #if CV_NEON
     if constexpr (kIsDouble<V>) {
-        const int64x2_t whole = How == Rounding::ToEven ? vcvtnq_s64_f64(value.val)
-                                : How == Rounding::Down ? vcvtmq_s64_f64(value.val)
-                                                        : vcvtq_s64_f64(value.val);
+        const int64x2_t whole =
+            How == Rounding::ToEven ? vcvtnq_s64_f64(value.val) : vcvtq_s64_f64(value.val);
         return v_int32(vcombine_s32(vqmovn_s64(whole), vdup_n_s32(0)));
-    } else if constexpr (How == Rounding::Down) {
-        return v_int32(vcvtmq_s32_f32(value.val));
     }
 #endif
     if constexpr (How == Rounding::ToEven) return v_round(value);
-    if constexpr (How == Rounding::Down) return v_floor(value);
     if constexpr (How == Rounding::ToZero) return v_trunc(value);
 }
 

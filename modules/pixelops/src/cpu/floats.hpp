@@ -36,6 +36,10 @@ struct Floats {
     }
     friend PIXELOPS_INLINE Floats v_abs(const Floats& a) { return {cv::v_abs(a.lanes)}; }
     friend PIXELOPS_INLINE Floats v_sqrt(const Floats& a) { return {cv::v_sqrt(a.lanes)}; }
+    friend PIXELOPS_INLINE Floats timesSignOf(const Floats& a, const Floats& b) {
+        return {V(
+            decltype(V::val)(Mask(a.lanes.val) ^ (Mask(b.lanes.val) & Mask(splat<V>(-0.0).val))))};
+    }
     friend PIXELOPS_INLINE Mask operator<(const Floats& a, const Floats& b) {
         return a.lanes.val < b.lanes.val;
     }
@@ -50,16 +54,21 @@ struct Floats {
     }
 };
 
+PIXELOPS_INLINE Floats<float> wholePower(const Floats<float>& whole) {
+    return {as<v_float32>((v_round(whole.lanes) + splat<v_int32>(127)) << 23)};
+}
+
 }  // namespace PIXELOPS_TIER
 
 template <class Number>
 struct Lanes<Floats<Number>> {
     using Element = Number;
     using Whole = Floats<Number>;
+    static constexpr bool kFusesQuickly = !CV_SSE2 || CV_FMA3;
 
     static PIXELOPS_INLINE Whole all(Number value) { return {splat<Register<Number>>(value)}; }
     static PIXELOPS_INLINE Whole fused(const Whole& a, const Whole& b, const Whole& c) {
-        return {mulAdd(a.lanes, b.lanes, c.lanes)};
+        return {fusedLanes(a.lanes, b.lanes, c.lanes)};
     }
 };
 

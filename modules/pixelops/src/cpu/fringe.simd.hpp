@@ -1,6 +1,7 @@
 // The fringe pipeline. Every pixel is a float lane, a few registers at a time.
 #include "cpu/blocks.hpp"
 #include "cpu/floats.hpp"
+#include "cpu/gather.hpp"
 #include "math/dispatch.hpp"
 #include "math/fringe.hpp"
 #include "runtime/scratch.hpp"
@@ -8,7 +9,8 @@
 namespace cv::pixelops::detail {
 inline namespace PIXELOPS_TIER {
 
-constexpr int kPackParts = kWords == 16 ? 4 : 2;
+//! The formulas are long chains, which a core overlaps only if they are side by side.
+constexpr int kPackParts = kWords > 4 ? 4 : 2;
 constexpr int kPackPixels = kPackParts * kWords;
 
 //! See math/fringe.hpp. `rows` has the start of one row of each view, or null for an absent one.
@@ -136,6 +138,7 @@ void fringeRows(const FringePlan& plan, const View* views, Rows rows) {
 
 template <>
 void cpuKernel<kTier>(const FringePlan& plan, const View* views, Rows rows) {
+    if (ranInNarrowerRegisters(plan, views, rows, views[0].cols)) return;
     withType<uint8_t, uint16_t, float>(plan.depth, [&](auto sample) {
         if (plan.to == FringePlan::Wrapped)
             return fringeRows<decltype(sample), true>(plan, views, rows);
@@ -148,31 +151,6 @@ void cpuKernel<kTier>(const HeightFitPlan& plan, const View* views, Rows rows) {
     const auto pixelBytes = [&](int view) { return view < plan.planes ? 4 : 16; };
     forPixels(views, plan.planes + 1, plan.planes, rows, nullptr, pixelBytes,
               [&](const Pixels& pixels) PIXELOPS_INLINED { plan.apply(pixels); });
-}
-
-template <>
-void cpuKernel<kTier>(const HistogramPlan& plan, const View* views, Rows rows) {
-    const View& src = views[HistogramPlan::kSrc];
-    for (int part = rows.begin; part < rows.end; ++part) {
-        // Neighbours share a bin, and would wait for one another's counts in a single table.
-        int counts[4][kMaxErrors + 1] = {};
-        const Rows own = partOf(src.rows, part, plan.parts);
-        for (int y = own.begin; y < own.end; ++y) {
-            const float* const phases = src.row<float>(y);
-            int x = 0;
-            for (; x + kWords <= src.cols; x += kWords) {
-                int bins[kWords];
-                v_store(bins, v_trunc(plan.binOf(Floats<float>{vx_load(phases + x)}).lanes));
-                PIXELOPS_UNROLL
-                for (int i = 0; i < kWords; ++i) ++counts[i % 4][bins[i]];
-            }
-            for (; x < src.cols; ++x) ++counts[0][static_cast<int>(plan.binOf(phases[x]))];
-        }
-        for (int bin = 0; bin < plan.bins; ++bin) {
-            views[HistogramPlan::kDst].row<int>(part)[bin] =
-                counts[0][bin] + counts[1][bin] + counts[2][bin] + counts[3][bin];
-        }
-    }
 }
 
 }  // namespace cv::pixelops::detail

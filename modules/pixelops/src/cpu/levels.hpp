@@ -3,6 +3,7 @@
 
 #include "cpu/blocks.hpp"
 #include "cpu/convert.hpp"
+#include "cpu/gather.hpp"
 #include "math/compress.hpp"
 
 namespace cv::pixelops::detail {

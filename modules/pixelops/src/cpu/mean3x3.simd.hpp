@@ -9,6 +9,19 @@
 namespace cv::pixelops::detail {
 inline namespace PIXELOPS_TIER {
 
+//! Divides a sum of at most nine bytes by their number, rounding half up: the mean is bits 16 to 23
+//! of (sum + half) * reciprocal. The reciprocal's excess adds under 0.04, which crosses no integer.
+struct SmallMean {
+    uint32_t half;
+    uint32_t reciprocal;
+
+    static PIXELOPS_INLINE constexpr SmallMean of(uint32_t count) {
+        return {count / 2, ceilDiv(65536U, count)};
+    }
+
+    PIXELOPS_INLINE uint32_t scaled(uint32_t sum) const { return (sum + half) * reciprocal; }
+};
+
 struct PairSums {
     v_uint16 whole;
     v_uint16 high;

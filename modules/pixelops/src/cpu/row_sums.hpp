@@ -87,24 +87,36 @@ void differenceOfTotals(const int* in, int window, int count, int* work, int* ou
 
 constexpr int kMostDirectTerms = 7;
 
+//! How many terms to add at a time, so that the whole window takes the fewest loads.
+PIXELOPS_INLINE int radixFor(int window) {
+    const auto loads = [&](int radix) PIXELOPS_INLINED {
+        return window / radix > kMostDirectTerms ? INT_MAX
+                                                 : radix + window / radix + window % radix;
+    };
+    return loads(3) < v_min(loads(4), loads(5)) ? 3 : loads(5) < loads(4) ? 5 : 4;
+}
+
 //! How many rows of work memory sumAlong() needs.
 PIXELOPS_INLINE int workRowsFor(int window) {
     int rows = 0;
-    for (; window > kMostDirectTerms; window /= 4) ++rows;
+    for (; window > kMostDirectTerms; window /= radixFor(window)) ++rows;
     return rows;
 }
 
 //! out[i] = in[i] + in[i + stride] + ..., for `window` terms. A wide window is put together from
-//! sums of 4, 16, 64... terms, which subtracts nothing.
+//! sums of a few terms, and sums of those, which subtracts nothing.
 template <class Sum>
 void sumTerms(const Sum* in, int window, int stride, int count, Sum* work, int workPitch,
               Sum* out) {
     const Sum* terms[32];
     int termCount = 0;
-    for (; window > kMostDirectTerms; window /= 4, stride *= 4, in = work, work += workPitch) {
-        for (int i = window / 4 * 4; i < window; ++i) terms[termCount++] = in + i * stride;
-        const Sum* const quarters[] = {in, in + stride, in + 2 * stride, in + 3 * stride};
-        addTerms(quarters, 4, count + (window / 4 - 1) * 4 * stride, work);
+    for (; window > kMostDirectTerms; in = work, work += workPitch) {
+        const int radix = radixFor(window);
+        for (int i = window / radix * radix; i < window; ++i) terms[termCount++] = in + i * stride;
+        for (int i = 0; i < radix; ++i) terms[termCount + i] = in + i * stride;
+        window /= radix;
+        stride *= radix;
+        addTerms(terms + termCount, radix, count + (window - 1) * stride, work);
     }
     for (int i = 0; i < window; ++i) terms[termCount++] = in + i * stride;
     addTerms(terms, termCount, count, out);

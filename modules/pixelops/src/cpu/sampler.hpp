@@ -5,6 +5,7 @@
 
 #include "cpu/blocks.hpp"
 #include "cpu/convert.hpp"
+#include "cpu/gather.hpp"
 #include "math/sampler.hpp"
 
 namespace cv::pixelops::detail {
@@ -19,6 +20,8 @@ PIXELOPS_INLINE v_uint32 blend(const v_uint32* upper, const v_uint32* lower, con
     const v_int32 down = y & splat<v_int32>(kSubpixels - 1);
     const auto rightWeight = as<v_uint16>(right | right << 16);
     const v_uint16 leftWeight = v_sub_wrap(splat<v_uint16>(kSubpixels), rightWeight);
+    // A lane of two taps is left + 256 right. This weight takes the second term out again.
+    const v_uint16 rightAlone = v_mul_wrap(rightWeight, splat<v_uint16>(kSubpixels + 1));
     const auto rowWeights = as<v_int16>((splat<v_int32>(kSubpixels) - down) | down << 16);
 
     v_uint32 pixels = vx_setzero_u32();
@@ -27,8 +30,8 @@ PIXELOPS_INLINE v_uint32 blend(const v_uint32* upper, const v_uint32* lower, con
         const auto taps = as<v_uint16>(
             c % 2 == 0 ? (upper[c / 2] & splat<v_uint32>(0xffff)) | lower[c / 2] << 16
                        : upper[c / 2] >> 16 | (lower[c / 2] & splat<v_uint32>(0xffff0000)));
-        const v_uint16 across = v_add_wrap(v_mul_wrap(taps & splat<v_uint16>(0xff), leftWeight),
-                                           v_mul_wrap(taps >> 8, rightWeight));
+        const v_uint16 across =
+            v_add_wrap(v_mul_wrap(taps, leftWeight), v_mul_wrap(taps >> 8, rightAlone));
         // The dot product is signed: 32768 is taken off each row, and given back with the half.
         const auto sum =
             as<v_uint32>(addProducts(splat<v_int32>(0x8000 * kSubpixels + 0x8000),
@@ -47,6 +50,24 @@ struct Patch {
     alignas(64) int y[(kMostRows + 1) * kWords];
     int rows;
     int columns;  //!< The lanes beyond these hold positions too, but have no output.
+    //! For each lane, two opposite corners of a box that holds its positions.
+    v_int32 cornersX[2];
+    v_int32 cornersY[2];
+
+    PIXELOPS_INLINE void findCorners() {
+        const auto find = [&](const int* lanes, v_int32(&corners)[2]) PIXELOPS_INLINED {
+            v_int32 low = vx_load(lanes);
+            v_int32 high = low;
+            for (int row = 1; row < rows; ++row) {
+                low = v_min(low, vx_load(lanes + row * kWords));
+                high = v_max(high, vx_load(lanes + row * kWords));
+            }
+            corners[0] = low;
+            corners[1] = high;
+        };
+        find(x, cornersX);
+        find(y, cornersY);
+    }
 };
 
 template <class Real, int Taps>
@@ -104,22 +125,12 @@ public:
     static void run(const Sampling& sampling, const View& image, const Patch& patch, uint8_t* out,
                     ptrdiff_t outStep) {
         const Sampler sampler(sampling, image, patch.y[0] >> kSubpixelBits);
-        v_int32 low[] = {vx_load(patch.x), vx_load(patch.y)};
-        v_int32 high[] = {low[0], low[1]};
         for (int row = 0; row < patch.rows; ++row) {
             prefetch<kWords * kPixelBytes>(out + row * outStep,
                                            v_max(kWords * kPixelBytes, 128) + kCacheLine);
-            const v_int32 position[] = {vx_load(patch.x + row * kWords),
-                                        vx_load(patch.y + row * kWords)};
-            for (int i = 0; i < 2; ++i) {
-                low[i] = v_min(low[i], position[i]);
-                high[i] = v_max(high[i], position[i]);
-            }
         }
-        if (patch.columns == kWords && v_check_all(sampler.interior_.contain(low[0], low[1]) &
-                                                   sampler.interior_.contain(high[0], high[1]))) {
+        if (sampler.isInterior(patch))
             return sampler.sampleInterior(patch.x, patch.y, patch.rows, out, outStep);
-        }
         sampler.sampleAnywhere(patch, out, outStep);
     }
 
@@ -137,29 +148,28 @@ public:
         }
     }
 
-    //! Where one gather is all the work, the positions are best found in its shadow. This writes
-    //! rows from `positionsAt(row, x, y)` for as long as they are interior, and returns how many it
-    //! wrote.
-    template <class PositionsAt>
-    static PIXELOPS_INLINE int gatherInterior(const Sampling& sampling, const View& image,
-                                              int nearRow, int rows, const PositionsAt& positionsAt,
-                                              uint8_t* out, ptrdiff_t outStep) {
-        const Sampler sampler(sampling, image, nearRow);
-        const auto [low, high] = sampler.interior_;
-        if (low.x > high.x || low.y > high.y) return 0;
-        const v_int32 first[] = {splat<v_int32>(low.x), splat<v_int32>(low.y)};
-        const v_int32 last[] = {splat<v_int32>(high.x), splat<v_int32>(high.y)};
+    //! Where one gather is all the work, the pixels are best found in its shadow. If the patch's
+    //! corners are interior, this writes `rows` rows from `pixelsAt(row, x, y)`, which count from
+    //! `origin`. Otherwise it returns false.
+    template <class PixelsAt>
+    static PIXELOPS_INLINE bool gatherInterior(const Sampling& sampling, const View& image,
+                                               const Patch& patch, Position origin, int rows,
+                                               const PixelsAt& pixelsAt, uint8_t* out,
+                                               ptrdiff_t outStep) {
+        const Sampler sampler(sampling, image, origin.y >> kSubpixelBits);
+        if (!sampler.isInterior(patch)) return false;
+        const uint8_t* const base = image.row(sampler.firstRow_);
+        const v_int32 start = sampler.offsetsOf(splat<v_int32>(origin.x), splat<v_int32>(origin.y));
+        const auto step = splat<v_int32>(image.step);
         for (int row = 0; row < rows; ++row, out += outStep) {
             v_int32 x;
             v_int32 y;
-            positionsAt(row, x, y);
-            if (v_signmask((x - first[0]) | (last[0] - x) | (y - first[1]) | (last[1] - y)) != 0)
-                return row;
+            pixelsAt(row, x, y);
             prefetch<1>(out, 3 * kCacheLine);
             storeLowBytes<kPixelBytes>(
-                out, gatherWords(sampler.image_.row(sampler.firstRow_), sampler.offsetsOf(x, y)));
+                out, gatherWords(base, y * step + (timesConstant<kPixelBytes>(x) + start)));
         }
-        return rows;
+        return true;
     }
 
 private:
@@ -175,6 +185,12 @@ private:
             lastRow = v_min(lastRow, firstRow_ + 2 * reach);
         }
         interior_ = sampling.interior({0, firstRow_}, {image.cols - 1, lastRow});
+    }
+
+    PIXELOPS_INLINE bool isInterior(const Patch& patch) const {
+        return patch.columns == kWords &&
+               v_check_all(interior_.contain(patch.cornersX[0], patch.cornersY[0]) &
+                           interior_.contain(patch.cornersX[1], patch.cornersY[1]));
     }
 
     //! Of the first taps, from the start of `firstRow_`.

@@ -100,10 +100,10 @@ PIXELOPS_INLINE V operator>>(const V& a, int bits) {
 
 namespace cv::pixelops::detail {
 
-//! a b + c with one rounding. Without the instruction, the sum is rounded to odd in doubles, after
-//! which rounding it again is harmless.
+//! a b + c with one rounding. Without the instruction it takes only floats: the sum is rounded to
+//! odd in doubles, after which rounding it again is harmless.
 template <class V>
-PIXELOPS_INLINE V fusedInFloats(const V& a, const V& b, const V& c) {
+PIXELOPS_INLINE V fusedLanes(const V& a, const V& b, const V& c) {
 #if CV_SSE2 && !CV_FMA3
     const auto toOdd = [](const v_float64& product, const v_float64& addend) PIXELOPS_INLINED {
         const v_float64 sum = product + addend;
@@ -128,7 +128,7 @@ PIXELOPS_INLINE V fusedInFloats(const V& a, const V& b, const V& c) {
         static PIXELOPS_INLINE Register all(Scalar value) { return broadcast(value); } \
         template <class V>                                                             \
         static PIXELOPS_INLINE V fused(const V& a, const V& b, const V& c) {           \
-            return fusedInFloats(a, b, c);                                             \
+            return fusedLanes(a, b, c);                                                \
         }                                                                              \
     };
 PIXELOPS_LANES(v_uint8, uint8_t, vx_setall_u8)

@@ -1,59 +1,13 @@
 // Warps. A register holds adjacent columns and walks down a band of rows, so it keeps to one
 // small patch of the source. A few rows at a time get their positions, and are then sampled.
 #include "cpu/floats.hpp"
-#include "cpu/sampler.hpp"
-#include "math/warp.hpp"
+#include "cpu/unrolled_band.hpp"
 #include "runtime/scratch.hpp"
 
 namespace cv::pixelops::detail {
 inline namespace PIXELOPS_TIER {
 
-constexpr int kBandRows = 64;
-constexpr int kTileColumns = 256;
 constexpr int kMapBytes = 512 << 10;
-
-//! The radii or the directions of some rows or columns: what they give to each coordinate.
-template <int Capacity>
-struct Factors {
-    alignas(64) int x[Capacity];
-    alignas(64) int y[Capacity];
-
-    void compute(const Unrolling map, int first, int count, bool areRows) {
-        if (areRows != map.anglesDown) {
-            for (int i = 0; i < Capacity; ++i)
-                x[i] = y[i] = i < count ? map.radiusAt(first + i) : x[i - 1];
-            return;
-        }
-        for (int i = 0; i < ceilDiv(count, kWords) * kWords; ++i) {
-            const Direction direction = map.directionOf(first + i);
-            x[i] = direction.x;
-            y[i] = direction.y;
-        }
-    }
-};
-
-PIXELOPS_INLINE void unrollAxis(const Unrolling map, const int* ofColumns, const int* ofRows,
-                                int whole, int fraction, int rows, int* out) {
-    const v_int32 columns = vx_load(ofColumns);
-    for (int i = 0; i < rows; ++i)
-        v_store(out + i * kWords, map.coordinate(productHigh(columns, ofRows[i]), whole, fraction));
-}
-
-//! Nearest sampling of a strip of a band, for pixels that fit a word. Returns the rows that it did.
-template <int PixelBytes>
-int gatherStrip(const WarpPlan& plan, const View& src, const int* columnsX, const int* columnsY,
-                const Factors<kBandRows>& ofRows, int rows, uint8_t* out, ptrdiff_t outStep) {
-    const Unrolling map = plan.unrolling;
-    const v_int32 columns[] = {vx_load(columnsX), vx_load(columnsY)};
-    const auto positionsAt = [&](int row, v_int32& x, v_int32& y) PIXELOPS_INLINED {
-        x = map.coordinate(productHigh(columns[0], ofRows.x[row]), map.center.x,
-                           map.centerFraction.x);
-        y = map.coordinate(productHigh(columns[1], ofRows.y[row]), map.center.y,
-                           map.centerFraction.y);
-    };
-    return Sampler<uint8_t, PixelBytes, 1>::gatherInterior(
-        plan.sampling, src, map.center.y >> kSubpixelBits, rows, positionsAt, out, outStep);
-}
 
 template <class Number>
 void rollPatch(const Rolling<Number> map, int left, int top, Patch& patch) {
@@ -78,6 +32,7 @@ void rollPatch(const Rolling<Number> map, int left, int top, Patch& patch) {
                     wordsOf<Rounding::ToEven>(y.at[i].lanes));
         }
     }
+    patch.findCorners();
 }
 
 static void mapPatch(const Mapping map, const View& coordinates, int left, int top, Patch& patch) {
@@ -88,6 +43,7 @@ static void mapPatch(const Mapping map, const View& coordinates, int left, int t
         v_store(patch.x + row * kWords, map.position(x));
         v_store(patch.y + row * kWords, map.position(y));
     }
+    patch.findCorners();
 }
 
 }  // namespace PIXELOPS_TIER
@@ -103,10 +59,18 @@ void cpuKernel<kTier>(const WarpPlan& plan, const View* views, Rows rows) {
     const View& dst = views[WarpPlan::kDst];
     const Unrolling& map = plan.unrolling;
     const bool unrolls = plan.map == WarpPlan::Unroll;
-    decltype(&gatherStrip<1>) gather = nullptr;
+    decltype(&UnrolledBand::gather<1>) gather = nullptr;
     if (unrolls && plan.sampling.taps == 1) {
         withConstant<1, 2, 3, 4>(plan.sampling.pixelBytes(),
-                                 [&](auto bytes) { gather = gatherStrip<bytes>; });
+                                 [&](auto bytes) { gather = &UnrolledBand::gather<bytes>; });
+    }
+    Rows columns{0, dst.cols};
+    if (plan.isSharedByColumns(dst.rows, dst.cols)) {
+        const auto columnAt = [&](int row) {
+            return v_min(partOf(ceilDiv(dst.cols, kWords), row, dst.rows).begin * kWords, dst.cols);
+        };
+        columns = {columnAt(rows.begin), columnAt(rows.end)};
+        rows = {0, dst.rows};
     }
     const bool isMapped = plan.map == WarpPlan::Mapped;
     // A band's coordinates are to stay in the cache.
@@ -118,40 +82,32 @@ void cpuKernel<kTier>(const WarpPlan& plan, const View* views, Rows rows) {
     for (int i = 0; isMapped && i < bandRows; ++i)
         std::memset(mapMemory.as<uint8_t>() + (i + 1) * coordinates.step - 8 * kWords, 0,
                     8 * kWords);
-    Factors<kBandRows> ofRows;
-    Factors<kTileColumns> ofColumns;
+    UnrolledBand band;
     Patch patch;
     for (int top = rows.begin; top < rows.end; top += bandRows) {
         const int height = v_min(bandRows, rows.end - top);
         const int patchRows = ceilDiv(height, ceilDiv(height, Patch::kMostRows));
-        if (unrolls) ofRows.compute(map, top, height, true);
+        if (unrolls) band.begin(map, {top, top + height});
         if (isMapped) {
             const Kernels& kernels = plan.mapping.coordinates;
             coordinates.data = mapMemory.as<uint8_t>() - top * coordinates.step;
             kernels.cpu(kernels.plan, kTier, &coordinates, {top, top + height});
         }
-        for (int left = 0; left < dst.cols; left += kWords) {
-            const int inTile = left % kTileColumns;
-            if (unrolls && inTile == 0)
-                ofColumns.compute(map, left, v_min(kTileColumns, dst.cols - left), false);
+        for (int left = columns.begin; left < columns.end; left += kWords) {
+            if (unrolls) band.moveTo(map, columns, left, patch);
             patch.columns = v_min(kWords, dst.cols - left);
             uint8_t* const out = dst.row(top) + left * plan.sampling.pixelBytes();
-            int row = 0;
-            if (gather != nullptr && patch.columns == kWords) {
-                row = gather(plan, views[WarpPlan::kSrc], ofColumns.x + inTile,
-                             ofColumns.y + inTile, ofRows, height, out, dst.step);
-            }
-            for (; row < height; row += patchRows) {
+            if (gather != nullptr &&
+                (band.*gather)(plan, views[WarpPlan::kSrc], patch, out, dst.step))
+                continue;
+            for (int row = 0; row < height; row += patchRows) {
                 patch.rows = v_min(patchRows, height - row);
                 if (!unrolls && plan.silhouette.misses(left, top + row, kWords, patch.rows)) {
                     fill(plan.sampling, patch, out + row * dst.step, dst.step);
                     continue;
                 }
                 if (unrolls) {
-                    unrollAxis(map, ofColumns.x + inTile, ofRows.x + row, map.center.x,
-                               map.centerFraction.x, patch.rows, patch.x);
-                    unrollAxis(map, ofColumns.y + inTile, ofRows.y + row, map.center.y,
-                               map.centerFraction.y, patch.rows, patch.y);
+                    band.place(map, row, patch);
                 } else if (isMapped) {
                     mapPatch(plan.mapping, coordinates, left, top + row, patch);
                 } else if (plan.map == WarpPlan::RollInFloats) {

@@ -212,8 +212,9 @@ __device__ __forceinline__ const Sum* sumAlong(const BoxPlan& plan, const Layout
 template <class Dst, class Real, class Sum>
 __device__ __forceinline__ Dst outputOf(const Divisor<Real>& divisor, Sum sum) {
     if constexpr (std::is_integral_v<Dst>) {
-        const int floor = v_floor(divisor.template beforeFloor<Dst>(static_cast<Real>(sum)));
-        return static_cast<Dst>(v_max(v_min(floor, kHighest<Dst>), kLowest<Dst>));
+        const int whole =
+            v_round(divisor.template beforeRounding<Dst, Sum>(static_cast<Real>(sum)));
+        return static_cast<Dst>(v_max(v_min(whole, kHighest<Dst>), kLowest<Dst>));
     } else {
         return static_cast<Dst>(divisor.quotient(static_cast<Real>(sum)));
     }

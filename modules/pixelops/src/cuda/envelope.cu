@@ -28,7 +28,7 @@ constexpr int kUnroll = 4;
 constexpr unsigned kWarpsAhead = 1500;
 
 template <class T, class Sum>
-__global__ void __launch_bounds__(kBlockThreads)
+__global__ void __launch_bounds__(kBlockThreads, sizeof(T) == 4 ? 5 : 6)
     envelope(Tiles tiles, int rowsAhead, EnvelopePlan plan, View src, View dst) {
     const auto [y, span] = tiles.ofWarp();
     __shared__ int16_t taps[2 * kMaxHalfTaps];

@@ -1,5 +1,4 @@
 // The fringe pipeline. A warp takes a span of a row, and a lane four adjacent pixels of it.
-#include "cuda/parts.cuh"
 #include "cuda/planes.cuh"
 #include "math/fringe.hpp"
 
@@ -163,24 +162,6 @@ __global__ void __launch_bounds__(kBlockThreads)
     if (y < tiles.rows.end) plan.apply(Pixels<false>{planes, nullptr, span * kWarp * kPixels, y});
 }
 
-template <bool IsLarge>
-__global__ void __launch_bounds__(kPartThreads)
-    countPhases(int firstPart, HistogramPlan plan, View src, View dst) {
-    __shared__ int counts[kMaxErrors + 1];
-    const int thread = static_cast<int>(threadIdx.x);
-    const int part = firstPart + static_cast<int>(blockIdx.x);
-    const Rows rows = partOf(src.rows, part, plan.parts);
-    if (thread < plan.bins) counts[thread] = 0;
-    __syncthreads();
-    awaitEarlierKernels();
-    forSamples<float, IsLarge>(src, rows, [&](float phase) {
-        const int bin = static_cast<int>(plan.binOf(phase));
-        if (bin < plan.bins) atomicAdd(counts + bin, 1);
-    });
-    __syncthreads();
-    if (thread < plan.bins) dst.row<int>(part)[thread] = counts[thread];
-}
-
 Tiles spansOf(const View* views, Rows rows) {
     return {rows, 1, views[0].cols, kWarp * kPixels};
 }
@@ -219,15 +200,6 @@ void cudaKernel(const FringePlan& plan, const View* views, Rows rows, CudaStream
 template <>
 void cudaKernel(const HeightFitPlan& plan, const View* views, Rows rows, CudaStream stream) {
     launchWarps<fitHeights>(spansOf(views, rows), stream, plan, Planes<>(views, plan.planes + 1));
-}
-
-template <>
-void cudaKernel(const HistogramPlan& plan, const View* views, Rows rows, CudaStream stream) {
-    const View& src = views[HistogramPlan::kSrc];
-    withPartGrid(src, rows.count(), plan.parts, [&](const Grid& grid, auto isLarge) {
-        launchBlocks<countPhases<isLarge>>(grid, stream, rows.begin, plan, src,
-                                           views[HistogramPlan::kDst]);
-    });
 }
 
 }  // namespace cv::pixelops::detail

@@ -1,17 +1,29 @@
 // Square windows of up to 7x7, in registers alone. A lane takes 16 bytes of each of a few rows and
 // sums down them, bytes two to a word; it then gets the sums to its sides from its neighbours, so
-// a warp's outermost lanes have no output. Side borders are ignored at first, and the pixels that
-// meet one are computed again, a sample to a lane.
+// a warp's outermost lanes have no output. The ends of the rows go to warps of their own, a sample
+// to a lane, and so does all of a small image, which is done when its slowest warp is.
 #include "cuda/box_sums.cuh"
 
 namespace cv::pixelops::detail {
 namespace {
+
+constexpr double kFewSamples = 1e5;
+
+//! The samples of a row whose lanes load nothing from beyond it, and store 16 bytes each.
+struct Middle {
+    int lead;  //!< Spans start this far before the row, so that their stores are aligned.
+    int begin;
+    int end;
+    int spans;
+    bool loadsAligned;
+};
 
 template <class T, class Dst, int Side, int Channels>
 struct SmallBox {
     using Sum = std::conditional_t<std::is_same_v<T, float>, float, int>;
 
     static constexpr int kRows = 4;
+    static constexpr int kInputRows = kRows + Side - 1;
     static constexpr int kSamples = 16 / sizeof(Dst);
     static constexpr int kReach = Side / 2 * Channels;
     static constexpr int kIdleLanes = ceilDiv(kReach, kSamples);
@@ -21,6 +33,31 @@ struct SmallBox {
     static constexpr int kSumsBeside = ceilDiv(kReach, kPerSum);
 
     using Loaded = WordsOf<T, kSamples>;
+
+    //! The source rows of a band of outputs.
+    struct InputRows {
+        const uint8_t* at[kInputRows];
+        unsigned zeros = 0;  //!< A bit for each that is not there.
+
+        __device__ __forceinline__ InputRows(const BoxAxis& axis, const View& src, Rows band) {
+            const int first = axis.first + band.begin;
+            if (first >= 0 && first + kInputRows <= axis.size && band.count() == kRows) {
+                at[0] = src.row(first);
+#pragma unroll
+                for (int i = 1; i < kInputRows; ++i) at[i] = at[i - 1] + src.step;
+                return;
+            }
+            const int own = axis.source(band.begin, v_min(laneIndex(), band.count() + Side - 2));
+            zeros = __ballot_sync(~0U, own == kNoPixel);
+            const int loaded = own == kNoPixel ? clamped(first + Side / 2, 0, axis.size - 1) : own;
+#pragma unroll
+            for (int i = 0; i < kInputRows; ++i) at[i] = src.row(__shfl_sync(~0U, loaded, i));
+        }
+
+        __device__ bool isZero(int i) const {
+            return (zeros >> i & 1) != 0;
+        }
+    };
 
     //! From a window's sum to its output.
     class Finish {
@@ -92,8 +129,7 @@ struct SmallBox {
     static __device__ __forceinline__ void store(const Words<4> (&results)[kRows], const View& dst,
                                                  Rows rows, int start, int begin, int end) {
         const int own = start + (laneIndex() - kIdleLanes) * kSamples;
-        if ((misalignment(dst.row<Dst>(rows.begin) + begin, 16) | dst.step % 16 |
-             (begin - start | end - start) % kSamples) == 0) {
+        if (dst.step % 16 == 0) {
 #pragma unroll
             for (int row = 0; row < kRows; ++row) {
                 if (row < rows.count() && own >= begin && own < end)
@@ -116,126 +152,140 @@ struct SmallBox {
                          (end - begin) * static_cast<int>(sizeof(Dst)));
     }
 
-    //! The warp computes the samples from `begin` to `end` of each row, by the border rule.
-    static __device__ __forceinline__ void redo(const BoxPlan& plan, const View& src,
-                                                const View& dst, Rows rows, int begin, int end) {
-        static_assert(kWarp % kRows == 0);
-        const int y = rows.begin + laneIndex() % kRows;
+    //! Sample `at` of each row of the band, by the border rule.
+    static __device__ __forceinline__ void filterSample(const BoxPlan& plan, const InputRows& in,
+                                                        const View& dst, Rows band, int at) {
+        Sum across[kInputRows] = {};
 #pragma unroll 1
-        for (int at = begin + laneIndex() / kRows; at < end && y < rows.end; at += kWarp / kRows) {
-            int columns[Side];
+        for (int tap = 0; tap < Side; ++tap) {
+            const int column = plan.x.source(at / Channels, tap);
+            const int index = v_max(column, 0) * Channels + at % Channels;
 #pragma unroll
-            for (int tap = 0; tap < Side; ++tap) columns[tap] = plan.x.source(at / Channels, tap);
-            Sum sum = 0;
-#pragma unroll
-            for (int down = 0; down < Side; ++down) {
-                const int row = plan.y.source(y, down);
-                Sum across = 0;
-#pragma unroll
-                for (const int column : columns) {
-                    if (row == kNoPixel || column == kNoPixel) continue;
-                    const T sample = src.row<T>(row)[column * Channels + at % Channels];
-                    across += std::is_same_v<T, float> ? Sum(sample * plan.prescale) : Sum(sample);
-                }
-                sum += across;
+            for (int i = 0; i < kInputRows; ++i) {
+                const T sample = reinterpret_cast<const T*>(in.at[i])[index];
+                if (column != kNoPixel && !in.isZero(i))
+                    across[i] +=
+                        std::is_same_v<T, float> ? Sum(sample * plan.prescale) : Sum(sample);
             }
-            dst.row<Dst>(y)[at] =
-                Finish(plan, plan.x.counted(at / Channels) * plan.y.counted(y))(sum);
         }
+        Finish finish(plan, Side * Side);
+#pragma unroll
+        for (int row = 0; row < kRows; ++row) {
+            if (row >= band.count()) break;
+            Sum sum = across[row];
+#pragma unroll
+            for (int tap = 1; tap < Side; ++tap) sum += across[row + tap];
+            if (plan.x.border == Border::Exclude)
+                finish = {plan, plan.x.counted(at / Channels) * plan.y.counted(band.begin + row)};
+            dst.row<Dst>(band.begin + row)[at] = finish(sum);
+        }
+    }
+
+    static __device__ __forceinline__ void filterSpan(const BoxPlan& plan, const InputRows& in,
+                                                      const View& dst, Rows band,
+                                                      const Middle& middle, int span) {
+        const int start = span * kSpan - middle.lead;
+        const int own = clamped(start + laneIndex() * kSamples, middle.begin,
+                                middle.end + (2 * kIdleLanes - 1) * kSamples);
+        const int offset = (own + loadShift(plan)) * static_cast<int>(sizeof(T));
+        Loaded loaded[kInputRows];
+        if (middle.loadsAligned) {
+#pragma unroll
+            for (int i = 0; i < kInputRows; ++i)
+                loaded[i] = *reinterpret_cast<const Loaded*>(in.at[i] + offset);
+        } else {
+#pragma unroll
+            for (int i = 0; i < kInputRows; ++i)
+                loaded[i] = loadShifted<sizeof(Loaded) / 4>(in.at[i] + offset);
+        }
+        if (in.zeros != 0) {
+#pragma unroll
+            for (int i = 0; i < kInputRows; ++i) {
+                if (in.isZero(i)) loaded[i] = {};
+            }
+        }
+
+        Finish finish(plan, Side * Side);
+        Sum columns[kSums];
+        Words<4> results[kRows];
+#pragma unroll
+        for (int row = 0; row < kRows; ++row) {
+#pragma unroll
+            for (int i = 0; i < kSums; ++i) {
+                const auto down = [&](int tap) {
+                    return term(loaded[row + tap], i, plan.prescale);
+                };
+                if (std::is_integral_v<T> && row > 0) {
+                    columns[i] += down(Side - 1) - down(row > 0 ? -1 : 0);
+                    continue;
+                }
+                columns[i] = down(0);
+#pragma unroll
+                for (int tap = 1; tap < Side; ++tap) columns[i] += down(tap);
+            }
+            Sum sums[kSums];
+            sumAcross(columns, sums);
+            if (in.zeros != 0 && row < band.count())
+                finish = {plan, Side * plan.y.counted(band.begin + row)};
+            results[row] = finish(sums);
+        }
+        store(results, dst, band, start, v_max(start, middle.begin),
+              v_min(start + kSpan, middle.end));
+    }
+
+    //! From a span's first output to the source sample with which its first lane's load begins.
+    static __host__ __device__ int loadShift(const BoxPlan& plan) {
+        return plan.x.first * Channels + kReach - kIdleLanes * kSamples;
+    }
+
+    static Middle middleOf(const BoxPlan& plan, const View& src, const View& dst, Rows rows) {
+        const auto address = [](const View& view) {
+            return reinterpret_cast<uintptr_t>(view.data);
+        };
+        const int lead = dst.step % 16 == 0 ? static_cast<int>(address(dst) % 32 / sizeof(Dst)) : 0;
+        const int shift = loadShift(plan);
+        const bool isAligned =
+            ((address(src) + (shift - lead) * sizeof(T)) | src.step) % alignof(Loaded) == 0;
+        // Shifted loads take whole words.
+        const int slack = isAligned ? 0 : 3 / static_cast<int>(sizeof(T));
+        const int samples = dst.cols * Channels;
+        const int last =
+            std::min(plan.x.size * Channels - slack - shift - 2 * kIdleLanes * kSamples, samples);
+        const int begin = ceilDiv(std::max(slack - shift, 0) + lead, kSamples) * kSamples - lead;
+        const int end = (last + lead) / kSamples * kSamples - lead;
+        if (end <= begin || 1.0 * samples * rows.count() < kFewSamples) return {};
+        return {lead, begin, end, ceilDiv(end + lead, kSpan), isAligned};
     }
 };
 
-//! Spans start `lead` samples before the row, so that their stores are aligned.
 template <class T, class Dst, int Side, int Channels>
 __global__ void __launch_bounds__(kBlockThreads, Side == 3   ? 8
                                                  : Side == 5 ? 6
                                                              : 5)
-    smallBox(Tiles tiles, BoxPlan plan, View src, View dst, int lead) {
+    smallBox(Tiles tiles, BoxPlan plan, Middle middle, View src, View dst) {
     using Box = SmallBox<T, Dst, Side, Channels>;
-    using Sum = typename Box::Sum;
-    constexpr int kInputRows = Box::kRows + Side - 1;
-    constexpr int kLaneBytes = sizeof(typename Box::Loaded);
     const auto [top, span] = tiles.ofWarp();
-    const int height = v_min(Box::kRows, tiles.rows.end - top);
-    const int start = span * Box::kSpan - lead;
-    const int begin = v_max(start, 0);
-    const int end = v_min(start + Box::kSpan, dst.cols * Channels);
-
-    const int firstRow = plan.y.first + top;
-    const uint8_t* rows[kInputRows];
-    unsigned zeroRows = 0;
-    if (firstRow >= 0 && firstRow + kInputRows <= plan.y.size && height == Box::kRows) {
-        rows[0] = src.row(firstRow);
-#pragma unroll
-        for (int i = 1; i < kInputRows; ++i) rows[i] = rows[i - 1] + src.step;
-    } else {
-        const int own = plan.y.source(top, v_min(laneIndex(), height + Side - 2));
-        zeroRows = __ballot_sync(~0U, own == kNoPixel);
-        const int loaded = own == kNoPixel ? clamped(firstRow + Side / 2, 0, plan.y.size - 1) : own;
-#pragma unroll
-        for (int i = 0; i < kInputRows; ++i) rows[i] = src.row(__shfl_sync(~0U, loaded, i));
-    }
-    const int rowBytes = plan.x.size * Channels * static_cast<int>(sizeof(T));
-    const int offset = (start + (laneIndex() - Box::kIdleLanes) * Box::kSamples +
-                        plan.x.first * Channels + Box::kReach) *
-                       static_cast<int>(sizeof(T));
+    const Rows band{top, v_min(top + Box::kRows, tiles.rows.end)};
+    const typename Box::InputRows in(plan.y, src, band);
     awaitEarlierKernels();
-    if (height <= 0) return;
-
-    typename Box::Loaded loaded[kInputRows] = {};
-    if (offset > -kLaneBytes && offset < rowBytes) loadRows(loaded, rows, offset, rowBytes);
-    if (zeroRows != 0) {
-#pragma unroll
-        for (int i = 0; i < kInputRows; ++i) {
-            if ((zeroRows >> i & 1) != 0) loaded[i] = {};
-        }
-    }
-
-    typename Box::Finish finish(plan, Side * Side);
-    Sum columns[Box::kSums];
-    Words<4> results[Box::kRows];
-#pragma unroll
-    for (int row = 0; row < Box::kRows; ++row) {
-#pragma unroll
-        for (int i = 0; i < Box::kSums; ++i) {
-            const auto term = [&](int tap) {
-                return Box::term(loaded[row + tap], i, plan.prescale);
-            };
-            if (std::is_integral_v<T> && row > 0) {
-                columns[i] += term(Side - 1) - term(row > 0 ? -1 : 0);
-                continue;
-            }
-            columns[i] = term(0);
-#pragma unroll
-            for (int tap = 1; tap < Side; ++tap) columns[i] += term(tap);
-        }
-        Sum sums[Box::kSums];
-        Box::sumAcross(columns, sums);
-        if (zeroRows != 0 && row < height) finish = {plan, Side * plan.y.counted(top + row)};
-        results[row] = finish(sums);
-    }
-    Box::store(results, dst, {top, top + height}, start, begin, end);
-
-    __syncwarp();
-    const int left = clamped(-plan.x.first * Channels, begin, end);
-    const int right = clamped((plan.x.size - plan.x.first - Side + 1) * Channels, left, end);
-#pragma unroll 1
-    for (int side = 0; side < 2 && (left > begin || right < end); ++side)
-        Box::redo(plan, src, dst, {top, top + height}, side == 0 ? begin : right,
-                  side == 0 ? left : end);
+    if (band.count() <= 0) return;
+    if (span < middle.spans) return Box::filterSpan(plan, in, dst, band, middle, span);
+    const int index = (span - middle.spans) * kWarp + laneIndex();
+    const int at = index < middle.begin ? index : index - middle.begin + middle.end;
+    if (at < dst.cols * Channels) Box::filterSample(plan, in, dst, band, at);
 }
 
 template <class T, class Dst>
 void launchFor(const BoxPlan& plan, const View& src, const View& dst, Rows rows,
                CudaStream stream) {
-    const int lead =
-        dst.step % 16 == 0 ? reinterpret_cast<uintptr_t>(dst.data) % 16 / sizeof(Dst) : 0;
     withConstant<3, 5, 7>(plan.x.window, [&](auto side) {
         withConstant<1, 2, 3, 4>(plan.channels, [&](auto channels) {
             using Box = SmallBox<T, Dst, side, channels>;
+            const Middle middle = Box::middleOf(plan, src, dst, rows);
+            const int atEnds = dst.cols * plan.channels - (middle.end - middle.begin);
             launchWarps<smallBox<T, Dst, side, channels>>(
-                Tiles(rows, Box::kRows, lead + dst.cols * plan.channels, Box::kSpan), stream, plan,
-                src, dst, lead);
+                Tiles(rows, Box::kRows, middle.spans * kWarp + atEnds, kWarp), stream, plan, middle,
+                src, dst);
         });
     });
 }

@@ -1,181 +1,10 @@
-// Warps. A block makes a tile, which it collects in shared memory and stores in whole rows. A
-// warp covers 8 by 4 pixels at a time, a compact patch of the source at any angle. Every pixel is
-// first sampled as if it were interior, which keeps many loads in flight; the few that are not are
-// then done again.
-#include "cuda/sampler.cuh"
+// Warps in which each pixel finds its own position: from a polar form to a picture, or by a map.
+#include "cuda/warp_tile.cuh"
 #include "math/pack.hpp"
-#include "math/warp.hpp"
 #include "runtime/gpu/resources.hpp"
 
 namespace cv::pixelops::detail {
 namespace {
-
-constexpr int kThreads = 256;
-
-//! A thread's pixels are one line of a tile, `own`, and along it every kStride-th from `first`.
-template <class Result, int Width, int Height>
-struct Tile {
-    static constexpr int kStride = kThreads / Width;
-
-    static constexpr int kRowBytes = Width * sizeof(Result);
-
-    static __device__ int own() { return warpIndex() % (Width / 8) * 8 + laneIndex() % 8; }
-    static __device__ int first() { return warpIndex() / (Width / 8) * 4 + laneIndex() / 8; }
-
-    //! The padding puts a warp's rows, 4 long ones or 8 short ones, in different banks.
-    static __device__ int pitch(bool ownIsRow) { return kRowBytes + (ownIsRow ? 16 : 32); }
-
-    __device__ Result& at(int offset) { return *reinterpret_cast<Result*>(bytes + offset); }
-
-    __device__ void store(const View& dst, int left, int top, int bottom, bool ownIsRow) const {
-        constexpr int kRowLanes = kThreads / Height;
-        __syncthreads();
-        const int row = static_cast<int>(threadIdx.x) / kRowLanes;
-        if (top + row >= bottom) return;
-        uint8_t* const out = dst.row(top + row) + left * sizeof(Result);
-        const uint8_t* const from = bytes + row * pitch(ownIsRow);
-        if (left + Width > dst.cols || misalignment(out, 16) != 0)
-            return flush<kRowLanes>(out, from, v_min(Width, dst.cols - left) * sizeof(Result));
-#pragma unroll
-        for (int base = 0; base < kRowBytes / 16; base += kRowLanes) {
-            const int piece = base + laneIndex() % kRowLanes;
-            if (piece < kRowBytes / 16)
-                reinterpret_cast<uint4*>(out)[piece] = reinterpret_cast<const uint4*>(from)[piece];
-        }
-    }
-
-    alignas(16) uint8_t bytes[Height * (kRowBytes + 32)];
-};
-
-struct Target {
-    View dst;
-    View kept;
-};
-
-//! A warp's loads from the source fall on about six cache lines, which the cache looks up one at a
-//! time. So a tile whose pixels take several loads each first copies its part of the source.
-template <class T, int Channels, int Taps>
-struct UnrollShape {
-    static constexpr int kPixelBytes = sizeof(T) * Channels;
-    static constexpr int kSide = Taps <= 2 && kPixelBytes <= 4 ? 64 : 32;
-    static constexpr bool kStages = Taps > 1;
-    using Square = Tile<Pixel<T, Channels>, kSide, kSide>;
-
-    //! Enough for a tile that lies diagonally, at a pixel a step.
-    static constexpr int kDiagonal = kSide * 10 / 7 + Taps;
-    static constexpr int kPatchBytes =
-        kStages
-            ? std::min<int>(kDiagonal * (kDiagonal * kPixelBytes + 32), (46 << 10) - sizeof(Square))
-            : 0;
-};
-
-//! The bounds of two positions of each of the block's threads.
-__device__ __forceinline__ Bounds boundsOfBlock(Position a, Position b) {
-    __shared__ int4 ofWarps[kThreads / kWarp];
-    const auto least = [](int value) {
-#if __CUDA_ARCH__ >= 800
-        return __reduce_min_sync(~0U, value);
-#else
-        for (int half = kWarp / 2; half > 0; half /= 2)
-            value = v_min(value, __shfl_xor_sync(~0U, value, half));
-        return value;
-#endif
-    };
-    ofWarps[warpIndex()] = {least(v_min(a.x, b.x)), least(v_min(a.y, b.y)), least(-v_max(a.x, b.x)),
-                            least(-v_max(a.y, b.y))};
-    __syncthreads();
-    const int4 other = ofWarps[laneIndex() % (kThreads / kWarp)];
-    return {{least(other.x), least(other.y)}, {-least(other.z), -least(other.w)}};
-}
-
-//! A thread keeps one direction and walks outwards along it.
-template <class T, int Channels, int Taps>
-__global__ void __launch_bounds__(kThreads)
-    unroll(Tiles tiles, Unrolling map, Sampler<T, Channels, Taps> sampler, Target target) {
-    using Result = Pixel<T, Channels>;
-    using Shape = UnrollShape<T, Channels, Taps>;
-    using Square = typename Shape::Square;
-    constexpr int kSide = Shape::kSide;
-    constexpr int kSteps = kSide / Square::kStride;
-    extern __shared__ __align__(16) uint8_t patchMemory[];
-    __shared__ Square tile;
-    __shared__ Direction directions[kSide];
-    __shared__ __align__(16) int radii[Square::kStride][kSteps];
-
-    const auto [top, span] = tiles.at(blockIdx.x);
-    const int left = span * kSide;
-    if (const int i = static_cast<int>(threadIdx.x); i < 2 * kSide) {
-        const int along = i % kSide;
-        const int index = (i < kSide) == map.anglesDown ? v_min(top + along, tiles.rows.end - 1)
-                                                        : v_min(left + along, target.dst.cols - 1);
-        if (i < kSide) {
-            directions[along] = map.directionOf(index);
-        } else {
-            radii[along % Square::kStride][along / Square::kStride] = map.radiusAt(index);
-        }
-    }
-    __syncthreads();
-    const Direction direction = directions[Square::own()];
-    const auto positionAt = [&](int step) {
-        const int radius = radii[Square::first()][step];
-        return Position{
-            map.coordinate(__mulhi(radius, direction.x), map.center.x, map.centerFraction.x),
-            map.coordinate(__mulhi(radius, direction.y), map.center.y, map.centerFraction.y)};
-    };
-    const Position ends[] = {positionAt(0), positionAt(kSteps - 1)};
-    const Position start = map.anglesDown ? Position{Square::first(), Square::own()}
-                                          : Position{Square::own(), Square::first()};
-    const Position stride =
-        map.anglesDown ? Position{Square::kStride, 0} : Position{0, Square::kStride};
-    const auto offsetOf = [&](Position pixel) {
-        return pixel.x * static_cast<int>(sizeof(Result)) + pixel.y * Square::pitch(map.anglesDown);
-    };
-    const auto resultAt = [&](int step) -> Result& {
-        return tile.at(offsetOf(start) + step * offsetOf(stride));
-    };
-    const auto sampleAll = [&](auto together, const auto& sample) {
-#pragma unroll 1
-        for (int step = 0; step < kSteps; step += decltype(together)::value) {
-            Result results[decltype(together)::value];
-#pragma unroll
-            for (int i = 0; i < decltype(together)::value; ++i)
-                results[i] = sample(positionAt(step + i));
-#pragma unroll
-            for (int i = 0; i < decltype(together)::value; ++i) resultAt(step + i) = results[i];
-        }
-    };
-    const bool stages = Shape::kStages && sampler.hasInterior();
-    const Bounds bounds =
-        stages ? boundsOfBlock(sampler.inward(ends[0]), sampler.inward(ends[1])) : Bounds{};
-    awaitEarlierKernels();
-
-    const auto patch =
-        stages ? sampler.template stage<kThreads>(bounds, patchMemory, Shape::kPatchBytes)
-               : typename Sampler<T, Channels, Taps>::Patch{};
-    if (patch.pitch != 0) {
-        sampleAll(std::integral_constant<int, (Taps > 2 ? 1 : 4)>(), [&](Position position) {
-            return sampler.interior(position, patchMemory, patch);
-        });
-    } else if (sampler.hasInterior()) {
-        sampleAll(std::integral_constant<int, (Taps > 2   ? 1
-                                               : Taps > 1 ? 2
-                                                          : kSteps)>(),
-                  [&](Position position) { return sampler.interior(position); });
-    }
-    // The interior is convex, so a ray whose ends are inside stays inside.
-    if (!sampler.isInterior(ends[0]) || !sampler.isInterior(ends[1])) {
-#pragma unroll 1
-        for (int step = 0; step < kSteps; ++step) {
-            const int x = left + start.x + step * stride.x;
-            const int y = top + start.y + step * stride.y;
-            if (x >= target.dst.cols || y >= tiles.rows.end) break;
-            if (sampler.isInterior(positionAt(step))) continue;
-            resultAt(step) =
-                sampler.anywhere(positionAt(step), target.kept.row<T>(y) + x * Channels);
-        }
-    }
-    tile.store(target.dst, left, top, tiles.rows.end, map.anglesDown);
-}
 
 constexpr int kRolledTogether = 4;
 using Positions = Pack<Position, kRolledTogether>;
@@ -206,8 +35,8 @@ __device__ __forceinline__ Positions mapped(const Rollings& maps, int column, in
                                             int rowStride, int lastRow) {
     awaitEarlierKernels();
     return Positions::of([&](int i) {
-        const float2 at = maps.coordinates.row<float2>(
-            v_min(firstRow + i * rowStride, lastRow))[v_min(column, maps.coordinates.cols - 1)];
+        const float2 at = maps.coordinates.row<float2>(v_min(
+            firstRow + i * rowStride, lastRow))[clamped(column, 0, maps.coordinates.cols - 1)];
         return Position{maps.mapping.position(at.x), maps.mapping.position(at.y)};
     });
 }
@@ -219,6 +48,7 @@ __device__ __noinline__ Positions rolledInDoubles(const Rolling<double> map, int
 }
 
 constexpr int kRollHeight = 32;
+constexpr double kTinyPixels = 7e4;
 constexpr double kFewRolledPixels = 1.2e6;
 
 template <class Result>
@@ -232,14 +62,18 @@ __global__ void __launch_bounds__(kThreads)
     __shared__ Oblong tile;
 
     const auto [top, span] = tiles.at(blockIdx.x);
-    const int left = span * kRollWidth<Result>;
-    const int x = left + Oblong::own();
+    const int left = span * kRollWidth<Result> - target.lead;
+    const int bottom = v_min(top + tiles.bandRows, tiles.rows.end);
+    // Users' maps mostly keep rows near rows, so there a warp takes its pixels from one.
+    const bool isFlat = maps.chosen == WarpPlan::Mapped;
+    const int own = isFlat ? threadIdx.x % kRollWidth<Result> : Oblong::own();
+    const int first = isFlat ? threadIdx.x / kRollWidth<Result> : Oblong::first();
+    const int x = left + own;
     const bool isBlank = maps.silhouette.misses(left, top, kRollWidth<Result>, tiles.bandRows);
 #pragma unroll 1
-    for (int row = Oblong::first(); row < tiles.bandRows;
-         row += kRolledTogether * Oblong::kStride) {
+    for (int row = first; row < tiles.bandRows; row += kRolledTogether * Oblong::kStride) {
         const auto resultAt = [&](int i) -> Result& {
-            return tile.at(Oblong::own() * sizeof(Result) +
+            return tile.at(own * sizeof(Result) +
                            (row + i * Oblong::kStride) * Oblong::pitch(false));
         };
         if (isBlank) {
@@ -256,16 +90,21 @@ __global__ void __launch_bounds__(kThreads)
         awaitEarlierKernels();
         bool isDone = Taps <= 2;
         if (isDone) {
-            Pack<Result, kRolledTogether> results{};
-            if (sampler.isInterior(positions.at[0]) || sampler.isInterior(positions.at[1]) ||
-                sampler.isInterior(positions.at[2]) || sampler.isInterior(positions.at[3])) {
-                results = results.of([&](int i) { return sampler.interior(positions.at[i]); });
+            const auto isInterior = Pack<bool, kRolledTogether>::of(
+                [&](int i) { return sampler.isInterior(positions.at[i]); });
+            const auto [a, b, c, d] = isInterior.at;
+            if (a | b | c | d) {
+                const auto results = Pack<Result, kRolledTogether>::of(
+                    [&](int i) { return sampler.interior(positions.at[i]); });
+#pragma unroll
+                for (int i = 0; i < kRolledTogether; ++i) resultAt(i) = results.at[i];
             }
+            if (a & b & c & d) continue;
 #pragma unroll
             for (int i = 0; i < kRolledTogether; ++i) {
-                const bool isInterior = sampler.isInterior(positions.at[i]);
-                resultAt(i) = isInterior ? results.at[i] : sampler.fill();
-                isDone = isDone && (isInterior || sampler.isFilled(positions.at[i]));
+                if (isInterior.at[i]) continue;
+                resultAt(i) = sampler.fill();
+                isDone = isDone && sampler.isFilled(positions.at[i]);
             }
         }
 #pragma unroll 1
@@ -273,7 +112,7 @@ __global__ void __launch_bounds__(kThreads)
             const Position position = positions.at[0];
             positions = {positions.at[1], positions.at[2], positions.at[3]};
             const int y = top + row + i * Oblong::kStride;
-            if (x >= target.dst.cols || y >= tiles.rows.end) break;
+            if (x < 0 || x >= target.dst.cols || y >= bottom) break;
             if (!sampler.isInterior(position)) {
                 resultAt(i) = sampler.anywhere(position, target.kept.row<T>(y) + x * Channels);
             } else if (Taps > 2) {
@@ -281,37 +120,32 @@ __global__ void __launch_bounds__(kThreads)
             }
         }
     }
-    tile.store(target.dst, left, top, v_min(top + tiles.bandRows, tiles.rows.end), false);
+    tile.store(target.dst, left, top, bottom, false);
 }
 
 template <class T, int Channels, int Taps>
 void launchWarp(const WarpPlan& plan, const View* views, const View& coordinates, Rows rows,
                 CudaStream stream) {
     const Sampler<T, Channels, Taps> sampler(plan.sampling, views[WarpPlan::kSrc]);
-    const Target target{views[WarpPlan::kDst],
-                        views[plan.sampling.keepsOutliers ? WarpPlan::kKept : WarpPlan::kDst]};
-    if (plan.map == WarpPlan::Unroll) {
-        using Shape = UnrollShape<T, Channels, Taps>;
-        const Tiles tiles(rows, Shape::kSide, target.dst.cols, Shape::kSide);
-        launchBlocks<unroll<T, Channels, Taps>>({tiles.count(), kThreads, Shape::kPatchBytes},
-                                                stream, tiles, plan.unrolling, sampler, target);
-    } else {
-        constexpr int kWidth = kRollWidth<Pixel<T, Channels>>;
-        // A small picture is done when its slowest thread is, so each gets a single turn.
-        const bool isSmall = 1.0 * rows.count() * target.dst.cols < kFewRolledPixels;
-        const Tiles tiles(rows, isSmall ? kRolledTogether * kThreads / kWidth : kRollHeight,
-                          target.dst.cols, kWidth);
-        const Rollings maps{plan.inFloats, plan.inDoubles, plan.silhouette,
-                            plan.mapping,  coordinates,    plan.map};
-        launchBlocks<roll<T, Channels, Taps>>({tiles.count(), kThreads}, stream, tiles, maps,
-                                              sampler, target);
-    }
+    const Target target(plan, views);
+    constexpr int kWidth = kRollWidth<Pixel<T, Channels>>;
+    // A small picture is done when its slowest thread is, so each gets a single turn, or pixel.
+    const double pixels = 1.0 * rows.count() * target.dst.cols;
+    const int bandRows = pixels < kTinyPixels        ? kThreads / kWidth
+                         : pixels < kFewRolledPixels ? kRolledTogether * kThreads / kWidth
+                                                     : kRollHeight;
+    const Tiles tiles(rows, bandRows, target.lead + target.dst.cols, kWidth);
+    const Rollings maps{plan.inFloats, plan.inDoubles, plan.silhouette,
+                        plan.mapping,  coordinates,    plan.map};
+    launchBlocks<roll<T, Channels, Taps>>({tiles.count(), kThreads}, stream, tiles, maps, sampler,
+                                          target);
 }
 
 }  // namespace
 
 template <>
 void cudaKernel(const WarpPlan& plan, const View* views, Rows rows, CudaStream stream) {
+    if (plan.map == WarpPlan::Unroll) return launchUnroll(plan, views, rows, stream);
     const auto sampleRows = [&](const View& coordinates, Rows part) {
         withSampling(plan.sampling, [&](auto sample, auto channels, auto taps) {
             launchWarp<decltype(sample), channels, taps>(plan, views, coordinates, part, stream);

@@ -139,7 +139,8 @@ __device__ __forceinline__ void loadRows(Words<Count> (&out)[RowCount],
 #pragma unroll
         for (int r = 0; r < RowCount; ++r)
             out[r] = *reinterpret_cast<const Words<Count>*>(rows[r] + offset);
-    } else if (offset >= 3 && offset + 4 * Count + 3 <= rowBytes) {
+    } else if (__all_sync(__activemask(), offset >= 3 && offset + 4 * Count + 3 <= rowBytes)) {
+        // A warp that split here would wait for memory twice.
 #pragma unroll
         for (int r = 0; r < RowCount; ++r) out[r] = loadShifted<Count>(rows[r] + offset);
     } else {

@@ -69,44 +69,43 @@ public:
     PIXELOPS_INLINE Divisor(const BoxPlan& plan, const Real& count)
         : count_(count * splat<Real>(plan.prescale)),
           reciprocal_(splat<Real>(1) / count_),
-          offset_(count_ * splat<Real>(0.5 + 0x1p-32)) {
-        // In doubles the offset is a little over half, so that the reciprocal's rounding keeps ties
-        // up.
-        // This puts an exact sum at least 1/2 from any multiple of the count, and the plan picks a
-        // Real whose two roundings cannot cross that.
-        if (plan.isExact()) offset_ = nearestWhole(offset_ - splat<Real>(0.25)) + splat<Real>(0.5);
+          nudge_(count_ * splat<Real>(0x1p-32)) {
+        // Half for an even count, and 0 for an odd one. That puts an exact sum at least 1/2 from a
+        // tie, and the plan picks a Real whose two roundings cannot cross that.
+        const Real half = count * splat<Real>(0.5);
+        if (plan.isExact()) nudge_ = splat<Real>(0.5) - v_abs(half - nearestWhole(half));
     }
 
-    PIXELOPS_INLINE Real quotient(const Real& sum) const { return sum / count_; }
+    //! A division is slow, and on a GPU slower still for a sum of 0. So this corrects an estimate,
+    //! which is a little short so that it overflows only if the quotient does.
+    PIXELOPS_INLINE Real quotient(const Real& sum) const {
+        if constexpr (Lanes<Real>::kFusesQuickly) {
+            const Real inverse =
+                reciprocal_ * splat<Real>(1 - (kIsDouble<Real> ? 0x1p-52 : 0x1p-23));
+            const Real estimate = sum * inverse;
+            const Real rest = fused(estimate, splat<Real>(0) - count_, sum);
+            return v_select(v_abs(estimate) < splat<Real>(INFINITY), fused(rest, inverse, estimate),
+                            estimate);
+        } else {
+            return sum / count_;
+        }
+    }
 
-    //! The floor of the result is the quotient, rounded half up.
-    template <class Integer>
-    PIXELOPS_INLINE Real beforeFloor(const Real& sum) const {
-        const Real result = (sum + offset_) * reciprocal_;
-        if constexpr (kIsDouble<Real>) return limited(result, kLowest<Integer>, kHighest<Integer>);
-        return result;
+    //! The nearest integer to the result is the quotient, rounded half up. It fits an int.
+    template <class Integer, class Sum>
+    PIXELOPS_INLINE Real beforeRounding(const Real& sum) const {
+        const Real result = (sum + nudge_) * reciprocal_;
+        if constexpr (std::is_same_v<Sum, int>) return result;
+        return limited(result, kLowest<Integer>, kHighest<Integer>);
     }
 
 private:
     Real count_;
     Real reciprocal_;
-    Real offset_;
+    Real nudge_;
 };
 
 //! The commonest case has a CPU kernel of its own.
 struct Mean3x3Plan : BoxPlan {};
-
-//! Divides a sum of at most nine bytes by their number, rounding half up: the mean is bits 16 to 23
-//! of (sum + half) * reciprocal. The reciprocal's excess adds under 0.04, which crosses no integer.
-struct SmallMean {
-    uint32_t half;
-    uint32_t reciprocal;
-
-    static PIXELOPS_INLINE constexpr SmallMean of(uint32_t count) {
-        return {count / 2, ceilDiv(65536U, count)};
-    }
-
-    PIXELOPS_INLINE uint32_t scaled(uint32_t sum) const { return (sum + half) * reciprocal; }
-};
 
 }  // namespace cv::pixelops::detail

@@ -25,6 +25,7 @@ namespace cv::pixelops::detail {
 template <class T>
 struct Lanes {
     using Element = T;
+    static constexpr bool kFusesQuickly = true;
     static PIXELOPS_INLINE T all(Element value) { return value; }
 };
 

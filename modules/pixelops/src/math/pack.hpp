@@ -53,6 +53,7 @@ PIXELOPS_FOR_PARTS(operator>, a > b)
 PIXELOPS_FOR_PARTS(operator<=, a <= b)
 PIXELOPS_FOR_PARTS(operator>=, a >= b)
 PIXELOPS_FOR_PARTS(ordinaryQuotient, ordinaryQuotient(a, b))
+PIXELOPS_FOR_PARTS(timesSignOf, timesSignOf(a, b))
 PIXELOPS_FOR_PARTS(v_min, v_min(a, b))
 PIXELOPS_FOR_PARTS(v_max, v_max(a, b))
 #undef PIXELOPS_FOR_PARTS

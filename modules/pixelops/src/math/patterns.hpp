@@ -21,19 +21,34 @@ struct PatternPlan {
     float exponent;
     Depth depth;
 
-    PIXELOPS_INLINE int level(int frame, int position) const {
-        const int top = (depth == Depth::U8 ? kHighest<uint8_t> : kHighest<uint16_t>)-1;
-        if (frame >= fringeFrames) {
-            const int halves = v_floor(position * halvesPerPixel);
-            return ((halves ^ halves >> 1) >> (frames - 1 - frame) & 1) * top;
-        }
+    PIXELOPS_INLINE int top() const {
+        return (depth == Depth::U8 ? kHighest<uint8_t> : kHighest<uint16_t>)-1;
+    }
+
+    PIXELOPS_INLINE int codeLevel(int frame, int position) const {
+        const int halves = v_floor(position * halvesPerPixel);
+        return ((halves ^ halves >> 1) >> (frames - 1 - frame) & 1) * top();
+    }
+
+    //! (1 + cos) / 2 is the square of the half angle's cosine, which stays precise near black.
+    PIXELOPS_INLINE int halfCosine(int frame, int position) const {
         const uint64_t turn = turnsPerPixel[frame / steps] * static_cast<uint32_t>(position) +
                               firstShift + shiftStep * (frame % steps);
-        // (1 + cos) / 2 is the square of the half angle's cosine, which stays precise near black.
-        const Direction half = directionAt(turn / 2);
-        const float root = v_abs(static_cast<float>(half.x));
-        const float octaves = 2 * exponent * (binaryLog(v_max(root, 1.0F)) - kUnitBits);
-        return v_round(static_cast<float>(top) * binaryPower(v_max(octaves, -100.0F)));
+        return directionAt(turn / 2).x;
+    }
+
+    //! Before its rounding.
+    template <class Real>
+    PIXELOPS_INLINE Real fringeLevel(const Real& cosine) const {
+        const Real logarithm =
+            binaryLog(v_max(v_abs(cosine), splat<Real>(1))) - splat<Real>(kUnitBits);
+        return splat<Real>(top()) *
+               binaryPower(v_max(splat<Real>(2 * exponent) * logarithm, splat<Real>(-100)));
+    }
+
+    PIXELOPS_INLINE int level(int frame, int position) const {
+        if (frame >= fringeFrames) return codeLevel(frame, position);
+        return v_round(fringeLevel(static_cast<float>(halfCosine(frame, position))));
     }
 };
 

@@ -17,8 +17,7 @@ constexpr int kMaxErrors = 256;
 //! Into [0, 1). A phase within rounding of a whole turn gives 0.
 template <class Real>
 PIXELOPS_INLINE Real wrapped(const Real& turns) {
-    const Real about = turns - nearestWhole(turns);
-    return v_select(about < splat<Real>(-3e-7), about + splat<Real>(1), v_abs(about));
+    return v_abs(turns - nearestWhole(turns - splat<Real>(0.5 - 3e-7)));
 }
 
 template <class Real>
@@ -35,7 +34,8 @@ struct Decoding {
     float sines[kMaxSteps];
     int steps;
     bool usesRatio;
-    float ratioSign, ratioOffset;  //!< For other shifts than the ratio's own.
+    //! The ratio and the four-step differences assume the default shifts; these allow for others.
+    float shiftSign, shiftOffset;
     float leastSquaredModulation;
     float white;
 
@@ -50,7 +50,7 @@ struct Decoding {
         const Real x = (fromMiddle - sector) * splat<Real>(2);
         const Real bend = polynomial(x * x, 0.09188798206, -0.01020628679, 0.00202112401,
                                      -0.0004341663741, 0.00006469526762);
-        return scaled(mulAdd(x, bend, scaled(sector, 1. / 6, 1. / 12)), ratioSign, ratioOffset);
+        return scaled(mulAdd(x, bend, scaled(sector, 1. / 6, 1. / 12)), shiftSign, shiftOffset);
     }
 
     //! Calls `use` with the index and the values of each frame from the fifth on.
@@ -79,26 +79,52 @@ struct Decoding {
         return mulAdd(total, splat<Real>(1.0F / static_cast<float>(steps)), base);
     }
 
-    //! The phase of those frames.
-    template <class T, class Pixels, class Real = typename Pixels::Real>
-    PIXELOPS_INLINE Fringe<Real> decode(const Pixels& pixels, int first) const {
-        // Sums are of differences from the first frame, so that a bright pixel loses no precision.
-        const auto head = pixels.template frames<T, 4>(first, steps);
-        const Real base = head(0);
-        Real highest = base;
+    //! Four frames are two opposite pairs, whose differences need no weights.
+    template <class Real, class Head>
+    PIXELOPS_INLINE Fringe<Real> fromPairs(const Head& head, Real& highest) const {
+        const auto difference = [&](int k) PIXELOPS_INLINED {
+            const Real value = head(k);
+            const Real opposite = head(k + 2);
+            highest = k == 0 ? v_max(value, opposite) : v_max(highest, v_max(value, opposite));
+            return value - opposite;
+        };
+        const Real x = difference(0);
+        const Real y = difference(1);
+        return {scaled(turnsOf(x, y), shiftSign, shiftOffset),
+                mulAdd(x, x, y * y) * splat<Real>(0.25)};
+    }
+
+    //! Sums are of differences from the first frame, so that a bright pixel loses no precision.
+    template <class T, class Pixels, class Real, class Head>
+    PIXELOPS_INLINE Fringe<Real> fromSums(const Pixels& pixels, int first, const Head& head,
+                                          Real& highest) const {
+        const Real leading[] = {head(0), head(1), head(2)};
+        highest = leading[0];
         Real x = splat<Real>(0);
         Real y = x;
         const auto add = [&](int k, const Real& value) PIXELOPS_INLINED {
             highest = v_max(highest, value);
-            x = mulAdd(value - base, splat<Real>(cosines[k]), x);
-            y = mulAdd(value - base, splat<Real>(sines[k]), y);
+            x = mulAdd(value - leading[0], splat<Real>(cosines[k]), x);
+            y = mulAdd(value - leading[0], splat<Real>(sines[k]), y);
         };
-        add(1, head(1));
-        add(2, head(2));
+        add(1, leading[1]);
+        add(2, leading[2]);
+        if (usesRatio) {
+            const Real squared = mulAdd(x, x, y * y);
+            return {turnsByRatio(leading[0], leading[1], leading[2]), squared};
+        }
         if (steps > 3) add(3, head(3));
         forLaterFrames<T>(pixels, first, add);
+        return {turnsOf(x, y), mulAdd(x, x, y * y)};
+    }
 
-        Real turns = usesRatio ? turnsByRatio(base, head(1), head(2)) : turnsOf(x, y);
+    //! The phase of the frames, of type T, that start at view `first`.
+    template <class T, class Pixels, class Real = typename Pixels::Real>
+    PIXELOPS_INLINE Fringe<Real> decode(const Pixels& pixels, int first) const {
+        const auto head = pixels.template frames<T, 4>(first, steps);
+        Real highest{};
+        auto [turns, squared] =
+            steps == 4 ? fromPairs(head, highest) : fromSums<T>(pixels, first, head, highest);
         if (errorCount > 0) {
             const Real place =
                 limited(wrapped(turns) * splat<Real>(errorCount), 0.0, errorCount - 0.001);
@@ -106,12 +132,11 @@ struct Decoding {
             const Real before = pixels.errorAt(entry, 0);
             turns = turns - mulAdd(place - entry, pixels.errorAt(entry, 1) - before, before);
         }
-        const Real squared = mulAdd(x, x, y * y);
-        const Real none = splat<Real>(NAN);
+        auto isValid =
+            (highest < splat<Real>(white)) & (squared >= splat<Real>(leastSquaredModulation));
         if constexpr (std::is_same_v<T, float>)
-            turns = v_select(squared <= splat<Real>(FLT_MAX), turns, none);
-        turns = v_select(highest < splat<Real>(white), turns, none);
-        return {v_select(squared >= splat<Real>(leastSquaredModulation), turns, none), squared};
+            isValid = isValid & (squared <= splat<Real>(FLT_MAX));
+        return {v_select(isValid, turns, splat<Real>(NAN)), squared};
     }
 };
 

@@ -47,15 +47,38 @@ PIXELOPS_INLINE int v_floor(double value) {
     return static_cast<int>(floor(value));
 }
 
-//! a b + c, with one rounding in floats and two in doubles.
+//! `value`, negated where the sign bit of `other` is set.
+template <class Real, class = std::enable_if_t<std::is_floating_point_v<Real>>>
+PIXELOPS_INLINE Real timesSignOf(Real value, Real other) {
+    using Bits = std::conditional_t<kIsDouble<Real>, uint64_t, uint32_t>;
+    Bits own = 0;
+    Bits sign = 0;
+    memcpy(&own, &value, sizeof own);
+    memcpy(&sign, &other, sizeof sign);
+    own ^= sign & ~(~Bits{0} >> 1);
+    memcpy(&value, &own, sizeof own);
+    return value;
+}
+
+//! a b + c, with one rounding.
+template <class Real>
+PIXELOPS_INLINE Real fused(const Real& a, const Real& b, const Real& c) {
+    if constexpr (std::is_same_v<Real, float>) {
+        return fmaf(a, b, c);
+    } else if constexpr (std::is_same_v<Real, double>) {
+        return fma(a, b, c);
+    } else {
+        return Lanes<Real>::fused(a, b, c);
+    }
+}
+
+//! a b + c, with one rounding in floats and two in doubles, which not every CPU can fuse.
 template <class Real>
 PIXELOPS_INLINE Real mulAdd(const Real& a, const Real& b, const Real& c) {
     if constexpr (kIsDouble<Real>) {
         return a * b + c;
-    } else if constexpr (std::is_same_v<Real, float>) {
-        return fmaf(a, b, c);
     } else {
-        return Lanes<Real>::fused(a, b, c);
+        return fused(a, b, c);
     }
 }
 
@@ -103,31 +126,30 @@ PIXELOPS_INLINE Real polynomial(const Real& x, Number first, Rest... rest) {
     }
 }
 
-//! atan(t) in turns, for t from 0 to 1: minimax fits, within 6e-9 and 4e-12.
+//! atan(t) / t in turns, from t squared, up to 1. These minimax fits are exactly 1/8 at 1, and give
+//! the arctangent within 2e-8 in floats and 4e-12 in doubles.
 template <class Real>
-PIXELOPS_INLINE Real arctangentTurns(const Real& t) {
+PIXELOPS_INLINE Real arctangentSlope(const Real& square) {
     if constexpr (kIsDouble<Real>) {
-        return t * polynomial(t * t, 0.1591549430012, -0.05305163768224, 0.03183066002559,
-                              -0.02273138651968, 0.01764021031318, -0.01423023145679,
-                              0.01136855500983, -0.00835794893303, 0.00512996953295,
-                              -0.002342952296314, 0.0006833542004398, -9.353519867274e-05);
+        return polynomial(square, 0.15915494299801644, -0.05305163736953, 0.0318306510875,
+                          -0.02273126961269, 0.01763936687182, -0.01422653654339, 0.01135821474998,
+                          -0.00833906768548, 0.005107581393196, -0.002326342946247,
+                          0.0006763526148222, -9.225555799765e-05);
     } else {
-        return t * polynomial(t * t, 0.1591548373, -0.05304612094, 0.03174594493, -0.02213626999,
-                              0.01534602985, -0.008898717835, 0.003479594023, -0.0006453033427);
+        return polynomial(square, 0.159154847, -0.0530458987, 0.0317430086, -0.0221206211,
+                          0.0153037198, -0.00883806869, 0.003435686, -0.000632676412);
     }
 }
 
-//! The angle of (x, y) in turns, from -1/2 to 1/2; 0 at the origin.
+//! The angle of (x, y) in turns, from -1/2 to 1/2; exact on the axes, and 0 at the origin. It is
+//! measured from the quadrant's diagonal, which needs no comparison.
 template <class Real>
 PIXELOPS_INLINE Real turnsOf(const Real& x, const Real& y) {
-    const Real zero = splat<Real>(0);
-    const Real across = v_abs(x);
+    const Real across = v_abs(x) + splat<Real>(0x1p-100);
     const Real up = v_abs(y);
-    const Real longer = v_max(v_max(across, up), splat<Real>(1e-37));
-    const Real octant = arctangentTurns(ordinaryQuotient(v_min(across, up), longer));
-    const Real quadrant = v_select(up > across, splat<Real>(0.25) - octant, octant);
-    const Real half = v_select(x < zero, splat<Real>(0.5) - quadrant, quadrant);
-    return v_select(y < zero, zero - half, half);
+    const Real t = ordinaryQuotient(across - up, across + up);
+    const Real fromUpright = mulAdd(t, arctangentSlope(t * t), splat<Real>(0.125));
+    return timesSignOf(splat<Real>(0.25) - timesSignOf(fromUpright, x), y);
 }
 
 //! log2(x), for x from 1 to 2^32.
@@ -145,16 +167,22 @@ PIXELOPS_INLINE Real binaryLog(Real x) {
     return mulAdd(s * splat<Real>(2 / kLn2), series, exponent);
 }
 
-//! 2^x, for a scalar x from -126 to 126; in doubles, within 3e-10 of itself.
+//! 2^whole, for a whole number from -126 to 126.
+template <class Real, class = std::enable_if_t<std::is_floating_point_v<Real>>>
+PIXELOPS_INLINE Real wholePower(Real whole) {
+    const int bits = (static_cast<int>(whole) + 127) << 23;
+    float power = 0;
+    memcpy(&power, &bits, sizeof power);
+    return power;
+}
+
+//! 2^x, for x from -126 to 126; in doubles, within 3e-10 of itself.
 template <class Real>
 PIXELOPS_INLINE Real binaryPower(Real x) {
     const Real whole = nearestWhole(x);
     const Real series = polynomial((x - whole) * splat<Real>(kLn2), 1, 1, 1. / 2, 1. / 6, 1. / 24,
                                    1. / 120, 1. / 720, 1. / 5040, 1. / 40320);
-    const int bits = (static_cast<int>(whole) + 127) << 23;
-    float power = 0;
-    memcpy(&power, &bits, sizeof power);
-    return series * power;
+    return series * wholePower(whole);
 }
 
 //! `value` as a T: rounded and saturated, if that is an integer type of at most 16 bits.

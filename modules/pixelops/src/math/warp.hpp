@@ -1,6 +1,7 @@
 // Where each pixel of a warp lies in its source.
 #pragma once
 
+#include "math/real.hpp"
 #include "math/sampler.hpp"
 #include "math/trig.hpp"
 #include "runtime/kernel.hpp"
@@ -38,6 +39,12 @@ struct Unrolling {
     PIXELOPS_INLINE Int coordinate(const Int& offset, int whole, int fraction) const {
         return ((offset + splat<Int>(fraction)) >> (radiusBits - 2 - kSubpixelBits)) +
                splat<Int>(whole);
+    }
+
+    //! The same in whole pixels from the centre's.
+    template <class Int>
+    PIXELOPS_INLINE Int pixelsFromCenter(const Int& offset, int fraction) const {
+        return (offset + splat<Int>(fraction)) >> (radiusBits - 2);
     }
 };
 
@@ -117,8 +124,7 @@ struct Mapping {
     //! NaN, and whatever is out of reach, becomes an outlier.
     template <class Real>
     PIXELOPS_INLINE auto position(const Real& coordinate) const {
-        const auto isNear =
-            (coordinate >= splat<Real>(-kReach)) & (coordinate <= splat<Real>(kReach));
+        const auto isNear = v_abs(coordinate) <= splat<Real>(kReach);
         const Real steps =
             v_select(isNear, coordinate, splat<Real>(1.5 * kReach)) * splat<Real>(kSubpixels);
         using Int = decltype(v_round(steps));
@@ -139,6 +145,12 @@ struct WarpPlan {
     Rolling<double> inDoubles;
     Silhouette silhouette{};
     Mapping mapping{};
+
+    //! A ring costs more the further out it lies, and a wedge reads less of the source. So a CPU
+    //! thread's range of a wide panorama's rows stands for the same share of its columns.
+    PIXELOPS_INLINE bool isSharedByColumns(int rows, int cols) const {
+        return map == Unroll && !unrolling.anglesDown && cols >= rows;
+    }
 };
 
 }  // namespace cv::pixelops::detail

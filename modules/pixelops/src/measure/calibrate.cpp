@@ -1,8 +1,8 @@
 #include "measure/bench.hpp"
 #include "opencv2/pixelops/backend.hpp"
-#include "runtime/choice.hpp"
 #include "runtime/gpu.hpp"
 #include "runtime/machine.hpp"
+#include "runtime/profile_in_use.hpp"
 #include "workloads.hpp"
 
 namespace cv::pixelops {

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cmath>
 #include <tuple>
+#include <vector>
 
 namespace cv::pixelops::detail {
 namespace {
@@ -28,8 +29,6 @@ std::pair<double, double> meanAndDeviation(const std::vector<double>& values, co
     return {sum / count, std::sqrt(squares / std::max(count - 1, 1.0))};
 }
 
-}  // namespace
-
 Timing summarise(std::vector<double> seconds) {
     std::sort(seconds.begin(), seconds.end());
     const size_t count = seconds.size();
@@ -49,6 +48,8 @@ Timing summarise(std::vector<double> seconds) {
     timing.gstddev = logDeviation;
     return timing;
 }
+
+}  // namespace
 
 Timing timeCalls(const std::function<void()>& body, double budget, int calls) {
     // The first run allocates and loads, and so says nothing of the others.

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <vector>
 
 namespace cv::pixelops::detail {
 
@@ -17,8 +16,6 @@ struct Timing {
     double gmean = 0;
     double gstddev = 0;  //!< The deviation of the logarithm: roughly, the relative spread.
 };
-
-Timing summarise(std::vector<double> seconds);
 
 //! Wall time. After a warm-up, it samples until the median is known to 1%, or `budget` seconds are
 //! spent. One run of `body` counts as `calls` calls.

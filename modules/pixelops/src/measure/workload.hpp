@@ -41,6 +41,7 @@ struct Workload {
 template <class Body>
 void withList(const Arrays& arrays, int first, int count, const Body& body) {
     const auto call = [&](auto list, const auto& item) {
+        list.reserve(count);
         for (int i = 0; i < count; ++i) list.push_back(item(arrays[first + i]));
         body(list);
         for (int i = 0; i < count; ++i) {

@@ -32,7 +32,7 @@ Crossing crossingOf(const std::vector<Contest>& contests, double spreadsForGpu) 
 }
 
 std::string against(int threads) {
-    return format("against %d thread%s", threads, threads == 1 ? "" : "s");
+    return "against " + threadsText(threads);
 }
 
 }  // namespace

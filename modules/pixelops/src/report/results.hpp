@@ -59,4 +59,8 @@ inline const char* nameOf(Mode mode) {
     return kModeNames.at(static_cast<size_t>(mode));
 }
 
+inline std::string threadsText(int threads) {
+    return format("%d thread%s", threads, threads == 1 ? "" : "s");
+}
+
 }  // namespace cv::pixelops::detail

@@ -21,10 +21,6 @@ std::string ratio(const Measurement* over, const Measurement* under) {
                                                : "";
 }
 
-std::string threadsText(int threads) {
-    return format("%d thread%s", threads, threads == 1 ? "" : "s");
-}
-
 double overTheRule(const Measurement& own, const Measurement* bestPeer, const Measurement* floor) {
     return seconds(&own) / std::max(bestPeer != nullptr ? seconds(bestPeer) / kRuleOverPeer : 0,
                                     floor != nullptr ? seconds(floor) * kRuleOverFloor : 0);
@@ -114,7 +110,7 @@ Table linkTable(const Measurements& crossover) {
                 return crossover.beside(*link, mode, threads);
             };
             const Measurement* const byHand = other(Mode::ByHand);
-            if (byHand == nullptr || link->size.height % 1080 != 0) continue;
+            if (byHand == nullptr) continue;
             table.push_back({workload, text(link->size), duration(seconds(link)),
                              ratio(other(Mode::Pinned), link), ratio(other(Mode::Streamed), link),
                              duration(seconds(byHand)), ratio(byHand, other(Mode::Pageable)),

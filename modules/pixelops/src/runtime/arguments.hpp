@@ -39,6 +39,11 @@ struct Array {
     bool keepsItsStorage() const { return target->size() == size && target->type() == type; }
 };
 
+//! The level of white at CV_8U, CV_16U or in floats.
+inline double whiteOf(int depth) {
+    return depth == CV_8U ? 255 : depth == CV_16U ? 65535 : 1;
+}
+
 //! Whether the argument is a list of arrays, such as a std::vector<Mat>.
 bool isList(InputArray array);
 

@@ -4,9 +4,9 @@
 #include <algorithm>
 
 #include "runtime/choice.hpp"
+#include "runtime/copy.hpp"
 #include "runtime/gpu.hpp"
 #include "runtime/scratch.hpp"
-#include "runtime/threads.hpp"
 
 namespace cv::pixelops::detail {
 namespace {
@@ -73,38 +73,35 @@ bool Call::isBoundForGpu() const {
     return needsGpu() || isGpuRequested();
 }
 
-//! The memory that the outputs have before the call. Creating them frees that which is not marked
-//! as an output.
-Operands Call::presentStorage() {
-    Operands storage;
-    FixedVector<const Array*, kMaxViews> owners;
+FixedVector<Call::Storage, kMaxViews> Call::presentStorage() {
+    FixedVector<Storage, kMaxViews> all;
     for (const Array& output : arrays()) {
         if (!output.isWanted()) continue;
-        Operand& memory = storage.add({});
+        Storage own{&output, {}, false};
         if (!output.target->empty() && output.target->dims() <= 2) {
             Array present = output;
             present.size = output.target->size();
             present.type = output.target->type();
             locate(present);
-            bind(memory, present, {Rect(Point(), present.size)});
-            memory.isOutput = output.keepsItsStorage();
+            bind(own.memory, present, {Rect(Point(), present.size)});
+            own.isKept = output.keepsItsStorage();
         }
-        for (int i = 0; i < owners.size(); ++i) {
-            const Array& other = *owners[i];
-            if (output.target->getObj() == other.target->getObj() ||
-                (memory.isOutput && storage[i].isOutput && overlap(memory, storage[i]))) {
-                refuse(output.label(), "in the memory of " + other.label(), "apart from it");
+        for (const Storage& other : all) {
+            if (output.target->getObj() == other.owner->target->getObj() ||
+                (own.isKept && other.isKept && overlap(own.memory, other.memory))) {
+                refuse(output.label(), "in the memory of " + other.owner->label(), "apart from it");
             }
         }
-        owners.add(&output);
+        all.add(own);
     }
-    return storage;
+    return all;
 }
 
 void Call::run() {
+    if (isBoundForGpu()) gpu::requireDevice(job_.name);
     const bool onGpu = needsGpu();
     const bool worksInPlace = job_.stages.back().work.worksInPlace;
-    const Operands storage = presentStorage();
+    const auto storage = presentStorage();
 
     // Kernels may assume that nothing aliases: an input in an output's way is copied aside.
     std::vector<std::shared_ptr<void>> copies;
@@ -112,9 +109,9 @@ void Call::run() {
         if (uses_[i].array->target != nullptr) continue;
         Operand& operand = job_.operands[i];
         bind(operand, *uses_[i].array, uses_[i].region);
-        const auto isInTheWay = [&](const Operand& output) {
-            return !(worksInPlace && output.isOutput && coincide(operand, output)) &&
-                   overlap(operand, output);
+        const auto isInTheWay = [&](const Storage& output) {
+            return !(worksInPlace && output.isKept && coincide(operand, output.memory)) &&
+                   overlap(operand, output.memory);
         };
         if (operand.side == Side::Temporary ||
             std::none_of(storage.begin(), storage.end(), isInTheWay))

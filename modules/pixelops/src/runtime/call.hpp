@@ -65,6 +65,13 @@ private:
         Region region;
     };
 
+    //! The memory that an output has before the call.
+    struct Storage {
+        const Array* owner;
+        Operand memory;
+        bool isKept;  //!< Otherwise, creating the output frees it.
+    };
+
     template <class Plan>
     static void dispatchCpu(const void* erased, [[maybe_unused]] Tier tier, const View* views,
                             Rows rows) {
@@ -82,7 +89,7 @@ private:
     }
 
     bool needsGpu() const;
-    Operands presentStorage();
+    FixedVector<Storage, kMaxViews> presentStorage();
 
     cuda::Stream* stream_;
     Job job_;

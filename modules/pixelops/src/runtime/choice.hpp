@@ -4,7 +4,6 @@
 #include <opencv2/core/cuda.hpp>
 
 #include "runtime/job.hpp"
-#include "runtime/profile.hpp"
 
 namespace cv::pixelops::detail {
 
@@ -19,8 +18,5 @@ bool isGpuRequested();
 
 //! The load of the calling thread's last job.
 const Load& lastLoad();
-
-//! Makes Backend::Auto follow this profile, or none.
-void adoptProfile(std::optional<Profile> profile);
 
 }  // namespace cv::pixelops::detail

@@ -9,6 +9,9 @@
 
 namespace cv::pixelops::detail::gpu {
 
+//! Throws unless there is a GPU to run `function` on.
+void requireDevice(const char* function);
+
 //! Runs a job wherever its operands are. It is done on return, unless `stream` is a stream other
 //! than the default one and no operand is pageable.
 void run(const Job& job, cuda::Stream* stream);

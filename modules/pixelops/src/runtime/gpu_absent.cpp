@@ -5,6 +5,10 @@
 
 namespace cv::pixelops::detail::gpu {
 
+void requireDevice(const char* function) {
+    throwNoCuda(function);
+}
+
 void run(const Job& job, cuda::Stream* /*stream*/) {
     throwNoCuda(job.name);
 }

@@ -1,5 +1,6 @@
 #include "runtime/machine.hpp"
 
+#include <cstdlib>
 #include <fstream>
 #include <opencv2/core/utility.hpp>
 
@@ -20,6 +21,11 @@ std::string cpuName() {
         }
     }
     return format("%s, %d cores, %s", model.c_str(), getNumberOfCPUs(), tierName(activeTier()));
+}
+
+std::string environment(const char* name) {
+    const char* const value = std::getenv(name);
+    return value != nullptr ? value : "";
 }
 
 }  // namespace cv::pixelops::detail

@@ -45,22 +45,24 @@ std::optional<Prediction> Profile::predict(const Load& load, int threadCount) co
     const Curves* const alike = mostAlike(curves, load.operation, intensity);
     if (alike == nullptr) return std::nullopt;
 
-    const Between size = locate(alike->bytes, load.bytes(), [](double bytes) { return bytes; });
-    const Between team = locate(threads, threadCount, [](int count) { return 1.0 / count; });
-    const double beyondLargest = std::max(1.0, load.bytes() / alike->bytes.back());
-    const auto atSize = [&](const std::vector<double>& times) {
-        return beyondLargest * size.mix(times[size.lower], times[size.upper]);
+    const auto atBytes = [&](const std::vector<double>& times, double bytes) {
+        const Between size = locate(alike->bytes, bytes, [](double same) { return same; });
+        return std::max(1.0, bytes / alike->bytes.back()) *
+               size.mix(times[size.lower], times[size.upper]);
     };
-    const auto atThreads = [&](const std::vector<std::vector<double>>& times) {
-        return team.mix(atSize(times[team.lower]), atSize(times[team.upper]));
+    const Between team = locate(threads, threadCount, [](int count) { return 1.0 / count; });
+    const auto atThreads = [&](const std::vector<std::vector<double>>& times, double bytes) {
+        return team.mix(atBytes(times[team.lower], bytes), atBytes(times[team.upper], bytes));
     };
 
-    // Heavier parameters cost the CPU in full. On the GPU they hide behind the link at first.
+    // Heavier parameters cost the CPU what a larger frame does. On the GPU they hide behind the
+    // link at first.
     const double heavier = intensity / alike->intensity;
     const double launch = alike->resident.front();
-    const double kernel = launch + heavier * (atSize(alike->resident) - launch);
-    return Prediction{heavier * atThreads(alike->cpu), std::max(atSize(alike->pinned), kernel),
-                      std::max(atThreads(alike->pageable), kernel)};
+    const double kernel = launch + heavier * (atBytes(alike->resident, load.bytes()) - launch);
+    return Prediction{atThreads(alike->cpu, heavier * load.bytes()),
+                      std::max(atBytes(alike->pinned, load.bytes()), kernel),
+                      std::max(atThreads(alike->pageable, load.bytes()), kernel)};
 }
 
 }  // namespace cv::pixelops::detail

@@ -77,16 +77,13 @@ private:
 
     // If the system grants fewer threads, the others take the empty seats' shares.
     void grow(int threads) {
-        arrived_ = 0;
-        hasBegun_ = false;
         try {
             std::thread([this, first = size_, count = threads - size_] {
 #pragma omp parallel num_threads(count)
                 {
-                    const int index = first + omp_get_thread_num();
-                    const int granted = omp_get_num_threads();
-                    if (++arrived_ == granted) hasBegun_ = true;
-                    help(index);
+                    const int own = omp_get_thread_num();
+                    arrived_ += own > 0 ? 1 : 1 + count - omp_get_num_threads();
+                    help(first + own);
                 }
             }).detach();
         } catch (const std::exception&) {
@@ -94,7 +91,7 @@ private:
         }
         // Otherwise the process could end while a helper is still inside OpenMP's runtime.
         const auto deadline = Clock::now() + std::chrono::seconds(1);
-        while (!hasBegun_ && Clock::now() < deadline) std::this_thread::yield();
+        while (arrived_ < threads && Clock::now() < deadline) std::this_thread::yield();
         size_ = threads;
     }
 
@@ -147,8 +144,7 @@ private:
 
     std::array<Seat, kMaxThreads> seats_;
     std::atomic<bool> busy_{false};
-    std::atomic<int> arrived_{0};
-    std::atomic<bool> hasBegun_{false};
+    std::atomic<int> arrived_{1};  //!< Seats that are taken, or will never be.
     int size_ = 1;
     unsigned calls_ = 0;
     alignas(128) SharedWork work_{};

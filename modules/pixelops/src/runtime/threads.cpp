@@ -5,13 +5,8 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
-#include <cstring>
 #include <exception>
 #include <opencv2/core/utility.hpp>
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
 #include "runtime/scratch.hpp"
 #include "runtime/team.hpp"
@@ -23,8 +18,6 @@ namespace {
 constexpr double kLeastShareNanoseconds = 3000;
 constexpr double kLeastPieceNanoseconds = 8000;
 constexpr int kMostPieces = 8;
-constexpr size_t kLeastStreamedBytes = 16 << 10;
-constexpr double kCopyNanosecondsPerByte = 0.05;
 
 //! Calls `body` for ranges that cover the work, and returns the number of threads asked.
 template <class Body>
@@ -61,38 +54,6 @@ int forRows(const Work& work, const Body& body) {
     return 1;
 }
 
-//! A store that bypasses the cache need not first read the line that it replaces.
-void streamBytes(uint8_t* to, const uint8_t* from, size_t bytes) {
-    size_t at = 0;
-#ifdef __SSE2__
-    constexpr size_t kLine = 64;
-    at = std::min(-reinterpret_cast<uintptr_t>(to) % kLine, bytes);
-    std::memcpy(to, from, at);
-    for (; at + kLine <= bytes; at += kLine) {
-        __builtin_prefetch(from + at + 4096);
-        for (int i = 0; i < 4; ++i) {
-            _mm_stream_si128(reinterpret_cast<__m128i*>(to + at) + i,
-                             _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + at) + i));
-        }
-    }
-    _mm_sfence();
-#endif
-    std::memcpy(to + at, from + at, bytes - at);
-}
-
-void copyPart(const RowCopy& copy, Rows rows, bool streams) {
-    const bool isPacked =
-        copy.from.step == copy.to.step && static_cast<size_t>(copy.to.step) == copy.rowBytes;
-    const size_t bytes = isPacked ? copy.rowBytes * rows.count() : copy.rowBytes;
-    for (int y = rows.begin; y < rows.end; y += isPacked ? rows.count() : 1) {
-        if (streams && bytes >= kLeastStreamedBytes) {
-            streamBytes(copy.to.row(y), copy.from.row(y), bytes);
-        } else {
-            std::memcpy(copy.to.row(y), copy.from.row(y), bytes);
-        }
-    }
-}
-
 }  // namespace
 
 int allowedThreads() {
@@ -114,26 +75,8 @@ int runOnCpu(const Job& job, Tier tier) {
     return threads;
 }
 
-void copyRows(const RowCopy* copies, int count, bool isStaging) {
-    // Several cores keep the staged bytes in their caches; one core is better off without.
-    const bool streams = isStaging && allowedThreads() <= 2;
-    Work work;
-    for (int i = 0; i < count; ++i) {
-        work.rows = std::max(work.rows, copies[i].rows.count());
-        work.nanoseconds += kCopyNanosecondsPerByte * static_cast<double>(copies[i].rowBytes) *
-                            copies[i].rows.count();
-    }
-    if (work.rows == 0) return;
-    // Each thread takes the same fraction of every copy.
-    forRows(work, [&](Rows part) {
-        for (int i = 0; i < count; ++i) {
-            const Rows all = copies[i].rows;
-            const auto scaled = [&](int64_t row) {
-                return all.begin + static_cast<int>(row * all.count() / work.rows);
-            };
-            copyPart(copies[i], {scaled(part.begin), scaled(part.end)}, streams);
-        }
-    });
+void shareRows(const Work& work, const std::function<void(Rows)>& body) {
+    forRows(work, body);
 }
 
 }  // namespace cv::pixelops::detail

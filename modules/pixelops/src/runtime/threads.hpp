@@ -1,6 +1,8 @@
 // Dividing work on the CPU among threads.
 #pragma once
 
+#include <functional>
+
 #include "runtime/job.hpp"
 
 namespace cv::pixelops::detail {
@@ -11,14 +13,7 @@ int allowedThreads();
 //! Returns the number of threads that the work was offered to.
 int runOnCpu(const Job& job, Tier tier);
 
-struct RowCopy {
-    View from;
-    View to;
-    Rows rows;
-    size_t rowBytes;
-};
-
-//! Makes all the copies, on as many threads as their size repays.
-void copyRows(const RowCopy* copies, int count, bool isStaging = false);
+//! Calls `body` for ranges that cover the work, on as many threads as that repays.
+void shareRows(const Work& work, const std::function<void(Rows)>& body);
 
 }  // namespace cv::pixelops::detail

@@ -3,6 +3,7 @@
 #include "runtime/gpu/resources.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <utility>
@@ -16,6 +17,9 @@ namespace {
 constexpr uint64_t kKeptDeviceBytes = uint64_t{256} << 20;
 constexpr size_t kKeptStagingBytes = 64 << 20;
 constexpr int kMostLaneSets = 8;
+
+//! Until then there is nothing to release, and asking would create a context.
+std::atomic<bool> hasMadeAPool{false};
 
 struct Context {
     cudaMemPool_t pool = nullptr;
@@ -43,6 +47,7 @@ cudaMemPool_t createPool() {
     int allowed = 0;
     check(cudaMemPoolSetAttribute(pool, cudaMemPoolReuseAllowInternalDependencies, &allowed),
           "setting up a pool");
+    hasMadeAPool = true;
     return pool;
 }
 
@@ -188,7 +193,7 @@ std::string deviceName() {
 }
 
 void releaseMemory() {
-    if (cuda::getCudaEnabledDeviceCount() <= 0) return;
+    if (!hasMadeAPool) return;
     Context& context = currentContext();
     check(cudaDeviceSynchronize(), "waiting for the device");
     const std::lock_guard<std::mutex> lock(context.mutex);

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <opencv2/core/cuda_stream_accessor.hpp>
 
+#include "runtime/copy.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/gpu.hpp"
 #include "runtime/gpu/resources.hpp"
@@ -329,10 +330,14 @@ private:
 
 }  // namespace
 
+void requireDevice(const char* function) {
+    if (hasDevice()) return;
+    throw Exception(Error::GpuNotSupported,
+                    "there is no usable GPU, or its driver is missing or too old", function,
+                    __FILE__, __LINE__);
+}
+
 void run(const Job& job, cuda::Stream* stream) {
-    if (!hasDevice())
-        CV_Error(Error::GpuNotSupported,
-                 "there is no usable GPU, or its driver is missing or too old");
     cudaStream_t handle = handleOf(stream);
     const auto lives = [&](Side side) {
         return std::any_of(job.operands.begin(), job.operands.end(), [&](const Operand& operand) {
