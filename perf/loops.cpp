@@ -94,7 +94,7 @@ Contest windows() {
     return {{"loop_sharpen_8UC1", CV_8UC1, run}, {readyPeer("cv::filter2D", Mode::Cpu, filter)}};
 }
 
-Contest coordinates() {
+Contest coordinates(int type) {
     const auto run = [](const Arrays& a, cuda::Stream* stream) {
         PIXELOPS_CALL(mapCoordinates, a[0], a[1], {}, Shear(), INTER_LINEAR, BORDER_CONSTANT, {});
     };
@@ -104,9 +104,9 @@ Contest coordinates() {
             return Point2d(from.x, from.y);
         });
     };
-    return {{"loop_shear_8UC3", CV_8UC3, run},
-            cpu_peers::remap(mapsOf, CV_8UC3, INTER_LINEAR) +
-                gpu_peers::remap(mapsOf, CV_8UC3, INTER_LINEAR)};
+    return {{"loop_shear_" + typeName(type), type, run},
+            cpu_peers::remap(mapsOf, type, INTER_LINEAR) +
+                gpu_peers::remap(mapsOf, type, INTER_LINEAR)};
 }
 
 }  // namespace
@@ -118,7 +118,8 @@ std::vector<Contest> loopContests() {
             threeInputs<Pixel3b>("loop_brightest_8UC3", CV_8UC3, Brightest()),
             inPlace(),
             windows(),
-            coordinates()};
+            coordinates(CV_8UC3),
+            coordinates(CV_32FC1)};
 }
 
 }  // namespace cv::pixelops::perf

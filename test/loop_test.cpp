@@ -168,11 +168,32 @@ TEST_P(OwnLoop, CopiesByTheIdentityAndFillsWhatIsNowhere) {
     const Mat large = randomMat({3001, 1700}, CV_8UC1);
     EXPECT_TRUE(
         matches(run(warping({1, 0, 0, 0, 1, 0}, {}, INTER_LINEAR, BORDER_WRAP, {}), large), large));
-    const Mat small = randomMat({40, 30}, CV_8UC1);
-    for (const float nowhere : {NAN, INFINITY, -1e30F, 5e6F}) {
-        EXPECT_TRUE(matches(
-            run(warping({1, 0, nowhere, 0, 1, 0}, {}, INTER_NEAREST, BORDER_REPLICATE, 77), small),
-            Mat(small.size(), CV_8U, 77)));
+    for (const int type : {CV_8UC1, CV_64FC1}) {
+        const Mat small = randomMat({40, 30}, type);
+        for (const float nowhere : {NAN, INFINITY, -1e30F, 5e6F}) {
+            EXPECT_TRUE(matches(
+                run(warping({1, 0, nowhere, 0, 1, 0}, {}, INTER_NEAREST, BORDER_REPLICATE, 77),
+                    small),
+                Mat(small.size(), type, 77)));
+        }
+    }
+}
+
+// On a GPU, doubles take two kernels and the other types one.
+TEST_P(OwnLoop, SamplesEveryTypeAsItDoesDoubles) {
+    const Affine map{1.1F, 0.2F, -90.25F, -0.1F, 0.9F, 7.5F};
+    for (int channels = 1; channels <= 4; ++channels) {
+        const Mat bytes = randomMat({500, 400}, CV_8UC(channels));
+        for (const int interpolation : {INTER_NEAREST, INTER_LINEAR}) {
+            const Runner warp = warping(map, {610, 351}, interpolation, channels - 1, {9, 8, 7, 6});
+            const Mat expected = run(warp, inDoubles(bytes));
+            for (const int depth : {CV_8U, CV_16U, CV_16S, CV_32F}) {
+                Mat src;
+                bytes.convertTo(src, depth);
+                EXPECT_TRUE(
+                    matches(inDoubles(run(warp, src)), expected, depth == CV_32F ? 0 : 0.5));
+            }
+        }
     }
 }
 

@@ -68,7 +68,7 @@ void FringeCall::setDecoding(int steps, const PhaseParams& params) {
 
     Decoding& decoding = plan_.decoding;
     takeErrorTable(*this, params.errorTable, decoding);
-    for (int k = 0; k < steps; ++k) {
+    for (int k = 1; k < steps && steps != kPairedSteps; ++k) {
         const double shift = params.shifts.first + params.shifts.direction * CV_2PI * k / steps;
         decoding.cosines[k] = static_cast<float>(2 * std::cos(shift) / steps);
         decoding.sines[k] = static_cast<float>(-2 * std::sin(shift) / steps);

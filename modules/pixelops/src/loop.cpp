@@ -44,6 +44,12 @@ void queueOnGpu(const void* erased, const View* views, Rows rows, CudaStream str
     plan.loop.cuda(plan.loop.function, plan.on(views), rows, stream);
 }
 
+void queueSampling(const void* erased, const PlainSampling& sampling, const View& dst, Rows rows,
+                   CudaStream stream) {
+    const Loop& loop = static_cast<const LoopPlan*>(erased)->loop;
+    loop.samplePlainly(loop.function, sampling, dst, rows, stream);
+}
+
 double nanosecondsPerPixel(const Loop& loop) {
     const float known = loop.nanosecondsPerPixel->load(std::memory_order_relaxed);
     return known > 0 ? known : kGuessedNanoseconds;
@@ -110,8 +116,8 @@ void runCoordinateLoop(const Loop& loop, InputArray src, OutputArray dst, Size d
     const Array& out = call.output("dst", dst, dsize, in.type);
     requireKernel(call, loop);
     const LoopPlan plan{loop};
-    sampleAt(call, in, out, {&plan, computeOnCpu, queueOnGpu}, nanosecondsPerPixel(loop), sampling,
-             static_cast<Border>(borderType));
+    sampleAt(call, in, out, {{&plan, computeOnCpu, queueOnGpu}, queueSampling},
+             nanosecondsPerPixel(loop), sampling, static_cast<Border>(borderType));
 }
 
 }  // namespace cv::pixelops::detail

@@ -214,18 +214,17 @@ void shear(Call& call, const Array& in, const Array& out, const PolarGrid& grid,
     runRoll(call, in, out, grid, part, sampling, RollKind::Sheared, slope);
 }
 
-void sampleAt(Call& call, const Array& in, const Array& out, const Kernels& coordinates,
-              double nanoseconds, Sampling sampling, Border border) {
+void sampleAt(Call& call, const Array& in, const Array& out, Mapping mapping, double nanoseconds,
+              Sampling sampling, Border border) {
     usesWholeSource(call, in);
-    const Point2d reach(Mapping::kReach, Mapping::kReach);
+    const Point2d reach(kMapReach, kMapReach);
     const Point2d beyond = Point2d(0.5, 0.5) * sampling.taps;
     const Point2d last(in.size.width - 1, in.size.height - 1);
     sampling.bounds = border == Border::Zero ? boundsOf(sampling, -beyond, last + beyond)
                                              : boundsOf(sampling, -reach, reach);
     sampling.across = sampling.down = {border, border};
-    runWarp(call, out,
-            {sampling, WarpPlan::Mapped, {}, {}, {}, {}, {coordinates, sampling.taps == 1}},
-            0.3 + nanoseconds);
+    mapping.truncates = sampling.taps == 1;
+    runWarp(call, out, {sampling, WarpPlan::Mapped, {}, {}, {}, {}, mapping}, 0.3 + nanoseconds);
 }
 
 }  // namespace cv::pixelops::detail

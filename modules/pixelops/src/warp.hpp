@@ -55,7 +55,7 @@ void shear(Call& call, const Array& in, const Array& out, const PolarGrid& grid,
            const GridPart& part, Sampling sampling);
 
 //! Samples `in` at the coordinates that a kernel gives, which takes `nanoseconds` a pixel.
-void sampleAt(Call& call, const Array& in, const Array& out, const Kernels& coordinates,
-              double nanoseconds, Sampling sampling, Border border);
+void sampleAt(Call& call, const Array& in, const Array& out, Mapping mapping, double nanoseconds,
+              Sampling sampling, Border border);
 
 }  // namespace cv::pixelops::detail

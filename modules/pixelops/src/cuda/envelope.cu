@@ -24,29 +24,18 @@ __device__ __forceinline__ Sum sumEach(Sum (&sums)[Group]) {
 
 constexpr int kGroup = 8;
 constexpr int kUnroll = 4;
-//! Roughly the warps that run at one time.
-constexpr unsigned kWarpsAhead = 1500;
 
+//! The warp's outputs of one line.
 template <class T, class Sum>
-__global__ void __launch_bounds__(kBlockThreads, sizeof(T) == 4 ? 5 : 6)
-    envelope(Tiles tiles, int rowsAhead, EnvelopePlan plan, View src, View dst) {
-    const auto [y, span] = tiles.ofWarp();
-    __shared__ int16_t taps[2 * kMaxHalfTaps];
-    for (int k = static_cast<int>(threadIdx.x); k < 2 * plan.halfLength; k += kBlockThreads)
-        taps[k] = static_cast<int16_t>(plan.tap(k));
-    __syncthreads();
-    const int* const limits = plan.compress ? sharedLimits(plan.curve) : nullptr;
-    awaitEarlierKernels();
-    if (y >= tiles.rows.end) return;
-
+__device__ __forceinline__ void filterSpan(const EnvelopePlan& plan, const int16_t* taps,
+                                           const int* limits, const View& src, const View& dst,
+                                           Tiles::Place place) {
+    const auto [y, span] = place;
     const T* const line = src.row<T>(y);
     const int member = laneIndex() % kGroup;
     const int output = span * kWarp + laneIndex();
     const int j = v_min(output, dst.cols - 1) * plan.step;
     const int length = 2 * plan.halfLength;
-
-    // Registers allow few warps at a time, too few to keep the memory busy while they divide.
-    if (y + rowsAhead < tiles.rows.end) prefetch(src.row<T>(y + rowsAhead) + j);
 
     // A window that leaves the line is moved inside it, and its sum is not used.
     const int ownStart = v_max(v_min(j - plan.halfLength, src.cols - length), 0);
@@ -85,13 +74,39 @@ __global__ void __launch_bounds__(kBlockThreads, sizeof(T) == 4 ? 5 : 6)
     }
 }
 
+template <class T>
+constexpr int kResidentBlocks = sizeof(T) == 4 ? 5 : 6;
+
+//! Copying the tables takes a block as long as a span does, so its warps take many spans each.
+template <class T, class Sum>
+__global__ void __launch_bounds__(kBlockThreads, kResidentBlocks<T>)
+    envelope(Tiles tiles, EnvelopePlan plan, View src, View dst) {
+    __shared__ int16_t taps[2 * kMaxHalfTaps];
+    for (int k = static_cast<int>(threadIdx.x); k < 2 * plan.halfLength; k += kBlockThreads)
+        taps[k] = static_cast<int16_t>(plan.tap(k));
+    __syncthreads();
+    const int* const limits = plan.compress ? sharedLimits(plan.curve) : nullptr;
+    awaitEarlierKernels();
+    for (unsigned index = blockIdx.x * kBlockWarps + warpIndex();;
+         index += gridDim.x * kBlockWarps) {
+        const Tiles::Place place = tiles.at(index);
+        if (place.y >= tiles.rows.end) return;
+        filterSpan<T, Sum>(plan, taps, limits, src, dst, place);
+    }
+}
+
 template <class T, class Sum>
 void launchEnvelope(const EnvelopePlan& plan, const View* views, Rows rows, CudaStream stream) {
     const View& dst = views[EnvelopePlan::kDst];
     const Tiles tiles(rows, 1, dst.cols, kWarp);
-    launchWarps<envelope<T, Sum>>(tiles, stream,
-                                  static_cast<int>(ceilDiv(kWarpsAhead, tiles.spans)), plan,
-                                  views[EnvelopePlan::kSrc], dst);
+    int device = 0;
+    int processors = 0;
+    CV_CUDEV_SAFE_CALL(cudaGetDevice(&device));
+    CV_CUDEV_SAFE_CALL(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, device));
+    const unsigned blocks = std::min<unsigned>(ceilDiv<unsigned>(tiles.count(), kBlockWarps),
+                                               processors * kResidentBlocks<T>);
+    launchBlocks<envelope<T, Sum>>({blocks, kBlockThreads}, stream, tiles, plan,
+                                   views[EnvelopePlan::kSrc], dst);
 }
 
 }  // namespace

@@ -43,7 +43,7 @@ __device__ __forceinline__ Bounds boundsOfBlock(Position a, Position b) {
 
 //! A thread keeps one direction and walks outwards along it.
 template <class T, int Channels, int Taps, int Side>
-__global__ void __launch_bounds__(kThreads, Taps == 1 && sizeof(T) * Channels <= 4 ? 8 : 0)
+__global__ void __launch_bounds__(kThreads)
     unroll(Tiles tiles, Unrolling map, Sampler<T, Channels, Taps> sampler, Target target) {
     using Result = Pixel<T, Channels>;
     using Shape = UnrollShape<T, Channels, Taps, Side>;
@@ -127,7 +127,7 @@ __global__ void __launch_bounds__(kThreads, Taps == 1 && sizeof(T) * Channels <=
                 sampler.anywhere(positionAt(step), target.kept.row<T>(y) + x * Channels);
         }
     }
-    tile.store(target.dst, left, top, v_min(top + Side, tiles.rows.end), map.anglesDown);
+    tile.store(target.dst, left, top, tiles.rows.end, map.anglesDown);
 }
 
 template <class T, int Channels, int Taps>

@@ -153,9 +153,23 @@ void cudaKernel(const WarpPlan& plan, const View* views, Rows rows, CudaStream s
     };
     if (plan.map != WarpPlan::Mapped) return sampleRows({}, rows);
 
+    const Sampling& sampling = plan.sampling;
+    const View& dst = views[WarpPlan::kDst];
+    if (sampling.taps <= 2 && sampling.depth != Depth::F64) {
+        PlainSampling plain{views[WarpPlan::kSrc],
+                            {},
+                            sampling.bounds.low,
+                            sampling.bounds.high,
+                            static_cast<int>(sampling.depth),
+                            sampling.channels,
+                            sampling.across.before,
+                            sampling.taps == 2};
+        std::copy_n(sampling.fill, sizeof plain.fill, plain.fill);
+        return plan.mapping.samplePlainly(plan.mapping.coordinates.plan, plain, dst, rows, stream);
+    }
+
     // The coordinates are made a band at a time, so that they are still in the cache when read.
     constexpr int kMapBytes = 18 << 20;
-    const View& dst = views[WarpPlan::kDst];
     const ptrdiff_t step = ceilDiv<ptrdiff_t>(dst.cols * sizeof(float2), 128) * 128;
     const int bands = ceilDiv(rows.count(), v_max(static_cast<int>(kMapBytes / step), 1));
     const auto memory = gpu::deviceScratch(ceilDiv(rows.count(), bands) * step, stream);

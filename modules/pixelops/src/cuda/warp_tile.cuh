@@ -30,28 +30,23 @@ struct Tile {
 
     __device__ void store(const View& dst, int left, int top, int bottom, bool ownIsRow) const {
         constexpr int kPixelBytes = sizeof(Result);
-        const int thread = static_cast<int>(threadIdx.x);
-        uint8_t* const corner = dst.row(top) + ptrdiff_t{left} * kPixelBytes;
-        __syncthreads();
-        if (left >= 0 && left + Width <= dst.cols &&
-            (misalignment(corner, 16) | dst.step % 16) == 0) {
-            constexpr int kPieces = kRowBytes / 16;
-#pragma unroll
-            for (int base = 0; base < Height * kPieces; base += kThreads) {
-                const int row = (base + threadIdx.x) / kPieces;
-                const int piece = (base + threadIdx.x) % kPieces;
-                if (top + row >= bottom) return;
-                reinterpret_cast<uint4*>(corner + row * dst.step)[piece] =
-                    reinterpret_cast<const uint4*>(bytes + row * pitch(ownIsRow))[piece];
-            }
-            return;
-        }
         constexpr int kRowLanes = kThreads / Height;
-        const int row = thread / kRowLanes;
-        const int skipped = v_max(-left, 0) * kPixelBytes;
+        __syncthreads();
+        const int row = static_cast<int>(threadIdx.x) / kRowLanes;
         if (top + row >= bottom) return;
-        flush<kRowLanes>(corner + row * dst.step + skipped, bytes + row * pitch(ownIsRow) + skipped,
-                         v_min(Width, dst.cols - left) * kPixelBytes - skipped);
+        uint8_t* const out = dst.row(top + row) + left * kPixelBytes;
+        const uint8_t* const from = bytes + row * pitch(ownIsRow);
+        if (left < 0 || left + Width > dst.cols || misalignment(out, 16) != 0) {
+            const int skipped = v_max(-left, 0) * kPixelBytes;
+            return flush<kRowLanes>(out + skipped, from + skipped,
+                                    v_min(Width, dst.cols - left) * kPixelBytes - skipped);
+        }
+#pragma unroll
+        for (int base = 0; base < kRowBytes / 16; base += kRowLanes) {
+            const int piece = base + laneIndex() % kRowLanes;
+            if (piece < kRowBytes / 16)
+                reinterpret_cast<uint4*>(out)[piece] = reinterpret_cast<const uint4*>(from)[piece];
+        }
     }
 
     alignas(16) uint8_t bytes[Height * (kRowBytes + 32)];

@@ -10,6 +10,8 @@
 namespace cv::pixelops::detail {
 
 constexpr int kMaxSteps = 64;
+//! Two opposite pairs, whose differences need no weights.
+constexpr int kPairedSteps = 4;
 constexpr int kMaxPeriods = 8;
 constexpr int kMaxFrames = 104;
 constexpr int kMaxErrors = 256;
@@ -79,7 +81,6 @@ struct Decoding {
         return mulAdd(total, splat<Real>(1.0F / static_cast<float>(steps)), base);
     }
 
-    //! Four frames are two opposite pairs, whose differences need no weights.
     template <class Real, class Head>
     PIXELOPS_INLINE Fringe<Real> fromPairs(const Head& head, Real& highest) const {
         const auto difference = [&](int k) PIXELOPS_INLINED {
@@ -123,8 +124,8 @@ struct Decoding {
     PIXELOPS_INLINE Fringe<Real> decode(const Pixels& pixels, int first) const {
         const auto head = pixels.template frames<T, 4>(first, steps);
         Real highest{};
-        auto [turns, squared] =
-            steps == 4 ? fromPairs(head, highest) : fromSums<T>(pixels, first, head, highest);
+        auto [turns, squared] = steps == kPairedSteps ? fromPairs(head, highest)
+                                                      : fromSums<T>(pixels, first, head, highest);
         if (errorCount > 0) {
             const Real place =
                 limited(wrapped(turns) * splat<Real>(errorCount), 0.0, errorCount - 0.001);

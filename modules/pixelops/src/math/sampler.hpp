@@ -8,13 +8,6 @@
 
 namespace cv::pixelops::detail {
 
-//! Positions count in 1/256 pixel. For nearest sampling they include half a pixel, so that dropping
-//! the fraction rounds them.
-struct Position {
-    int x;
-    int y;
-};
-
 //! The positions from `low` to `high`, both included.
 struct Bounds {
     Position low;
@@ -73,10 +66,6 @@ PIXELOPS_INLINE Int firstTap(const Int& coordinate) {
     return (coordinate >> kSubpixelBits) - splat<Int>((Taps - 1) / 2);
 }
 
-PIXELOPS_INLINE int phaseOf(int coordinate) {
-    return coordinate & (kSubpixels - 1);
-}
-
 //! The sum of weights[i] value(i), in the order that every back end keeps. An interpolated value is
 //! the sum across of the sums down.
 template <int Taps, class Real, class Weight, class Value>
@@ -85,19 +74,6 @@ PIXELOPS_INLINE Real weightedSum(const Weight* weights, const Value& value) {
     PIXELOPS_UNROLL
     for (int i = 1; i < Taps; ++i) sum = mulAdd<Real>(value(i), splat<Real>(weights[i]), sum);
     return sum;
-}
-
-//! Linear sampling of bytes is instead exact until its one rounding, which lets kernels use integer
-//! dot products. `tap(column, row)` gives one channel of the four pixels.
-template <class Tap>
-PIXELOPS_INLINE uint8_t blendBytes(Position position, const Tap& tap) {
-    const int right = phaseOf(position.x);
-    const int down = phaseOf(position.y);
-    const auto across = [&](int row) {
-        return tap(0, row) * (kSubpixels - right) + tap(1, row) * right;
-    };
-    return static_cast<uint8_t>((across(0) * (kSubpixels - down) + across(1) * down + 0x8000) >>
-                                16);
 }
 
 //! Calls `body` with a channel's type, and as constants the channels and taps. Nearest sampling

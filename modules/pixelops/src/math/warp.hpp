@@ -116,17 +116,18 @@ struct Silhouette {
 
 //! Positions from a kernel that writes the source's coordinates, two floats a pixel, to its view.
 struct Mapping {
-    static constexpr int kReach = 1 << 22;
-
     Kernels coordinates;
-    bool truncates;  //!< For nearest sampling.
+    //! On a GPU, finds the coordinates from the same plan and samples there, in one kernel.
+    void (*samplePlainly)(const void* plan, const PlainSampling& sampling, const View& dst,
+                          Rows rows, CudaStream stream);
+    bool truncates = false;  //!< For nearest sampling.
 
     //! NaN, and whatever is out of reach, becomes an outlier.
     template <class Real>
     PIXELOPS_INLINE auto position(const Real& coordinate) const {
-        const auto isNear = v_abs(coordinate) <= splat<Real>(kReach);
+        const auto isNear = v_abs(coordinate) <= splat<Real>(kMapReach);
         const Real steps =
-            v_select(isNear, coordinate, splat<Real>(1.5 * kReach)) * splat<Real>(kSubpixels);
+            v_select(isNear, coordinate, splat<Real>(1.5 * kMapReach)) * splat<Real>(kSubpixels);
         using Int = decltype(v_round(steps));
         return truncates ? v_floor(steps) + splat<Int>(kSubpixels / 2) : v_round(steps);
     }

@@ -3,11 +3,9 @@
 #pragma once
 
 #include "math/real.hpp"
+#include "opencv2/pixelops/detail/position.inl.hpp"
 
 namespace cv::pixelops::detail {
-
-constexpr int kSubpixelBits = 8;
-constexpr int kSubpixels = 1 << kSubpixelBits;
 
 //! sin(pi x) / (pi x), for x from 0 to 4.
 constexpr double sinc(double x) {

@@ -8,6 +8,7 @@
 
 #if defined(__CUDACC__) && defined(HAVE_OPENCV_CUDEV)
 #include "opencv2/pixelops/detail/loop_cuda.inl.hpp"
+#include "opencv2/pixelops/detail/loop_warp.inl.hpp"
 #endif
 
 namespace cv::pixelops::detail {
@@ -25,6 +26,8 @@ static Loop loopOf(const Function& function) {
     loop.avx2 = loopOnAvx2<Function>;
 #if defined(__CUDACC__) && defined(HAVE_OPENCV_CUDEV)
     loop.cuda = loopOnGpu<Function>;
+    if constexpr (ShapeOf<Function>::kKind == Loop::kCoordinates)
+        loop.samplePlainly = sampleOnGpu<Function>;
 #endif
     loop.nanosecondsPerPixel = &nanosecondsPerPixel;
     return loop;

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <opencv2/core/cuda.hpp>
 
+#include "opencv2/pixelops/detail/position.inl.hpp"
 #include "opencv2/pixelops/loop_types.hpp"
 
 namespace cv::pixelops {
@@ -34,6 +35,9 @@ struct Loop {
     void (*avx2)(const void* function, const LoopViews& on, Rows rows);
     //! Null unless nvcc compiled the function.
     void (*cuda)(const void* function, const LoopViews& on, Rows rows, CudaStream stream);
+    //! Likewise, and only for a function of coordinates.
+    void (*samplePlainly)(const void* function, const PlainSampling& sampling, const View& dst,
+                          Rows rows, CudaStream stream);
     //! As last timed on the CPU, or 0. It sets the number of threads.
     std::atomic<float>* nanosecondsPerPixel;
 };
