@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <iostream>
 #include <stdexcept>
 
 namespace sample {
@@ -22,11 +23,9 @@ public:
     DecoderComplaints(const DecoderComplaints&) = delete;
     DecoderComplaints& operator=(const DecoderComplaints&) = delete;
 
-    //! libjpeg only warns of missing data, and fills the rest of the picture with grey.
-    bool sayCutShort() const {
+    std::string text() const {
         std::string text(std::max<off_t>(lseek(kept_, 0, SEEK_END), 0), ' ');
-        return pread(kept_, text.data(), text.size(), 0) > 0 &&
-               cv::toLowerCase(text).find("premature end") != std::string::npos;
+        return pread(kept_, text.data(), text.size(), 0) > 0 ? text : "";
     }
 
 private:
@@ -36,10 +35,18 @@ private:
 
 cv::Mat decode(const std::string& path, int flags) {
     openFile(path);
-    const DecoderComplaints complaints;
-    cv::Mat image = cv::imread(path, flags);
-    if (complaints.sayCutShort()) throw std::runtime_error(path + " is cut short");
+    cv::Mat image;
+    std::string complaint;
+    {
+        const DecoderComplaints complaints;
+        image = cv::imread(path, flags);
+        complaint = complaints.text();
+    }
+    // libjpeg only warns of missing data, and fills the rest of the picture with grey.
+    if (cv::toLowerCase(complaint).find("premature end") != std::string::npos)
+        throw std::runtime_error(path + " is cut short");
     if (image.empty()) throw std::runtime_error(path + " is not a picture that OpenCV can read");
+    if (!complaint.empty()) std::cerr << path << ": " << complaint;
     return image;
 }
 
@@ -54,7 +61,7 @@ std::vector<cv::Mat> decodeTogether(const std::string* paths, int count, int fla
     } catch (const cv::Exception&) {
         return std::vector<cv::Mat>(count);
     }
-    return complaints.sayCutShort() ? std::vector<cv::Mat>(count) : images;
+    return complaints.text().empty() ? images : std::vector<cv::Mat>(count);
 }
 
 }  // namespace
@@ -67,7 +74,8 @@ std::ifstream openFile(const std::string& path) {
 
 cv::Mat loadImage(const std::string& path) {
     // Only IMREAD_UNCHANGED keeps alpha, but it ignores EXIF data. A JPEG has no alpha.
-    const bool isJpeg = openFile(path).peek() == 0xFF;
+    std::ifstream file = openFile(path);
+    const bool isJpeg = file.get() == 0xFF && file.get() == 0xD8;
     return decode(path, isJpeg ? cv::IMREAD_ANYCOLOR : cv::IMREAD_UNCHANGED);
 }
 

@@ -33,13 +33,20 @@ void removeIfInterrupted(const char* path) {
     }
 }
 
+//! So that a link keeps pointing at its file, also one that is not there yet.
+fs::path linkedFile(fs::path path) {
+    while (fs::is_symlink(path)) path = path.parent_path() / fs::read_symlink(path);
+    return path;
+}
+
 std::string endingOf(const std::string& path) {
     return cv::toLowerCase(fs::path(path).extension());
 }
 
-std::vector<std::string> endingsForDeep(int depth) {
-    if (depth == CV_16U) return {".png", ".tif", ".tiff", ".pgm", ".ppm", ".pnm", ".jp2"};
-    if (depth == CV_32F) return {".tif", ".tiff", ".pfm", ".exr", ".hdr"};
+std::vector<std::string> endingsFor(int depth) {
+    if (depth == CV_8U || depth == CV_16U)
+        return {".png", ".tif", ".tiff", ".pgm", ".ppm", ".pnm", ".jp2"};
+    if (depth == CV_32F) return {".tif", ".tiff", ".pfm", ".exr"};
     return {".tif", ".tiff"};
 }
 
@@ -64,8 +71,7 @@ OutputFile::OutputFile(const std::string& path) : path_(path) {
     }
     const fs::file_status older = fs::status(path);
     if (!fs::exists(older) || fs::is_regular_file(older)) {
-        // A link keeps pointing at its file.
-        partial_ = fs::weakly_canonical(path).string() + "." + std::to_string(getpid()) + ".part";
+        partial_ = linkedFile(path).string() + "." + std::to_string(getpid()) + ".part";
     }
     file_.open(partial_.empty() ? path : partial_, std::ios::binary);
     check(file_.good());
@@ -93,16 +99,15 @@ void OutputFile::write(const cv::Mat& continuous) {
 
 void OutputFile::finish() {
     check(out_->flush().good());
-    if (!partial_.empty())
-        check(std::rename(partial_.c_str(), fs::weakly_canonical(path_).c_str()) == 0);
+    if (!partial_.empty()) check(std::rename(partial_.c_str(), linkedFile(path_).c_str()) == 0);
 }
 
 void saveImage(const std::string& path, const cv::Mat& image) {
     if (!cv::haveImageWriter(path)) {
         throw std::runtime_error("the ending of " + path + " names no picture format; try .png");
     }
-    if (image.depth() != CV_8U) {
-        requireEnding(path, endingsForDeep(image.depth()),
+    if (image.depth() != CV_8U || endingOf(path) == ".pbm") {
+        requireEnding(path, endingsFor(image.depth()),
                       std::string(cv::depthToString(image.depth())) + " samples");
     }
     if (image.channels() == 4)

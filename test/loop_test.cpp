@@ -179,19 +179,18 @@ TEST_P(OwnLoop, CopiesByTheIdentityAndFillsWhatIsNowhere) {
     }
 }
 
-// On a GPU, doubles take two kernels and the other types one.
+// On a GPU, doubles take two kernels and the other types one. run() holds integers to the CPU's.
 TEST_P(OwnLoop, SamplesEveryTypeAsItDoesDoubles) {
     const Affine map{1.1F, 0.2F, -90.25F, -0.1F, 0.9F, 7.5F};
-    for (int channels = 1; channels <= 4; ++channels) {
-        const Mat bytes = randomMat({500, 400}, CV_8UC(channels));
-        for (const int interpolation : {INTER_NEAREST, INTER_LINEAR}) {
-            const Runner warp = warping(map, {610, 351}, interpolation, channels - 1, {9, 8, 7, 6});
-            const Mat expected = run(warp, inDoubles(bytes));
-            for (const int depth : {CV_8U, CV_16U, CV_16S, CV_32F}) {
-                Mat src;
-                bytes.convertTo(src, depth);
-                EXPECT_TRUE(
-                    matches(inDoubles(run(warp, src)), expected, depth == CV_32F ? 0 : 0.5));
+    int turn = 0;
+    for (const int depth : {CV_8U, CV_16U, CV_16S, CV_32F}) {
+        for (int channels = 1; channels <= 4; ++channels) {
+            const Mat src = randomMat({500, 400}, CV_MAKETYPE(depth, channels));
+            for (const int interpolation : {INTER_NEAREST, INTER_LINEAR}) {
+                const int border = turn++ % (BORDER_REFLECT_101 + 1);
+                const Runner warp = warping(map, {610, 351}, interpolation, border, {1, 0, 0, 1});
+                EXPECT_TRUE(matches(inDoubles(run(warp, src)), run(warp, inDoubles(src)),
+                                    depth == CV_32F ? 1e-6 : 0.52));
             }
         }
     }

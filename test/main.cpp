@@ -1,4 +1,4 @@
-// Tells ctest, by the exit status, when every test was skipped.
+// Tells ctest, by the exit status, when no test ran.
 #include <gmock/gmock.h>
 
 int main(int argc, char** argv) {
@@ -6,7 +6,5 @@ int main(int argc, char** argv) {
     testing::InitGoogleMock(&argc, argv);
     const int status = RUN_ALL_TESTS();
     const testing::UnitTest& run = *testing::UnitTest::GetInstance();
-    return status == 0 && run.successful_test_count() == 0 && run.skipped_test_count() > 0
-               ? kSkipped
-               : status;
+    return status == 0 && run.skipped_test_count() == run.test_to_run_count() ? kSkipped : status;
 }

@@ -84,6 +84,9 @@ same out.pgm deep.pgm
 printf 'Pf\n1 1\n-1\n\0\0\0\77' >float.pfm
 "$bin/pixelops_box" float.pfm out.pfm
 same <(tail -c 4 out.pfm) <(tail -c 4 float.pfm)
+refused 'CV_8U samples; use one of .png' box three.ppm new.pbm
+ln -s later.yuv link.yuv && "$bin/pixelops_yuv" three.ppm link.yuv
+[[ -L link.yuv && -s later.yuv ]] || fail "the link was replaced"
 refused 'CV_16U samples; use one of .png' box deep.pgm new.jpg
 refused "new.png cannot hold this picture's CV_32F samples" box float.pfm new.png
 
