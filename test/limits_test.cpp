@@ -15,6 +15,9 @@ using detail::Workload;
 
 PIXELOPS_SUITE(Limits);
 
+//! What threeStepRatio's header states. It applies to floats alone.
+constexpr double kPhaseBound = 2e-6;
+
 //! An array in the test's kind of memory, of which only `part` is ever written by the test.
 class Vast {
 public:
@@ -68,7 +71,8 @@ TEST_P(Limits, ANarrowViewOfAVastMatrixIsAsItsClone) {
         Mat result;
         parent.feed(GetParam(), workload, view, result);
         const auto inputs = staggered(clone, {Point(2, 0), view.size()}, workload.inputs);
-        EXPECT_TRUE(matches(result, runAll(workload.run, inputs, 1)[0])) << workload.name;
+        EXPECT_TRUE(matches(result, runAll(workload.run, inputs, 1, kPhaseBound)[0]))
+            << workload.name;
     }
 }
 
@@ -83,7 +87,7 @@ TEST_P(Limits, OneRowOrColumnMayBeVeryLong) {
             SCOPED_TRACE(workload.name);
             std::vector<Mat> inputs = detail::randomArrays(workload, size);
             inputs.resize(workload.inputs);
-            EXPECT_GE(runAll(workload.run, inputs, 1, 2e-6)[0].total(), size.area());
+            EXPECT_GE(runAll(workload.run, inputs, 1, kPhaseBound)[0].total(), size.area());
         }
     }
 }
@@ -99,8 +103,9 @@ TEST_P(Limits, DISABLED_FourBillionPixelsEndAsASmallImageDoes) {
           detail::phaseWorkload(CV_8UC1, 3),
           detail::conversionWorkload("yuy2", CV_8UC2, COLOR_YUV2BGR_YUY2)}) {
         const Mat part = randomMat(corner.size() + Size(2, 0), workload.inputType);
-        const Mat expected = runAll(
-            workload.run, staggered(part, {Point(2, 0), corner.size()}, workload.inputs), 1)[0];
+        const Mat expected =
+            runAll(workload.run, staggered(part, {Point(2, 0), corner.size()}, workload.inputs), 1,
+                   kPhaseBound)[0];
         Vast src(size + Size(2, 0), part.type(), GetParam().memory);
         Vast dst(size, expected.type(), GetParam().memory);
         src.put(corner.tl(), part);

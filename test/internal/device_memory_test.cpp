@@ -120,7 +120,7 @@ TEST_F(Gpu, OutOfMemoryStillPassesHostDataInStrips) {
         spare.reset();
         ASSERT_LT(freeDeviceBytes(), src.total() * src.elemSize());
         runInto(dst, Backend::CUDA);
-        EXPECT_TRUE(matches(dst, expected)) << workload.name;
+        EXPECT_TRUE(matches(dst, expected, dst.depth() == CV_32F ? 2e-6 : 0)) << workload.name;
         if (dst.type() != src.type()) continue;
         cuda::Stream stream;
         workload.run({src, src}, &stream);

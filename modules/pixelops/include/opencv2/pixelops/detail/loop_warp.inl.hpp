@@ -57,8 +57,11 @@ __device__ __forceinline__ void sampleAt(const PlainSampling& sampling, Coordina
     };
     const View& image = sampling.image;
     if (unsigned(left) < unsigned(image.cols - 1) && unsigned(top) < unsigned(image.rows - 1)) {
+        const T* const upper = image.row<T>(top) + left * Channels;
+        const T* const lower =
+            reinterpret_cast<const T*>(reinterpret_cast<const uint8_t*>(upper) + image.step);
         return sampleFrom([&](int x, int y, int c) {
-            return __ldg(image.row<T>(top + y) + left * Channels + (x * Channels + c));
+            return __ldg((y == 0 ? upper : lower) + (x * Channels + c));
         });
     }
     const auto fill = [&](int c) { return reinterpret_cast<const T*>(sampling.fill)[c]; };
