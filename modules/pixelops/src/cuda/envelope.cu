@@ -25,12 +25,18 @@ __device__ __forceinline__ Sum sumEach(Sum (&sums)[Group]) {
 constexpr int kGroup = 8;
 constexpr int kUnroll = 4;
 
-//! The warp's outputs of one line.
 template <class T, class Sum>
-__device__ __forceinline__ void filterSpan(const EnvelopePlan& plan, const int16_t* taps,
-                                           const int* limits, const View& src, const View& dst,
-                                           Tiles::Place place) {
-    const auto [y, span] = place;
+__global__ void __launch_bounds__(kBlockThreads, sizeof(T) == 4 ? 5 : 6)
+    envelope(Tiles tiles, EnvelopePlan plan, View src, View dst) {
+    const auto [y, span] = tiles.ofWarp();
+    __shared__ int16_t taps[2 * kMaxHalfTaps];
+    for (int k = static_cast<int>(threadIdx.x); k < 2 * plan.halfLength; k += kBlockThreads)
+        taps[k] = static_cast<int16_t>(plan.tap(k));
+    __syncthreads();
+    const int* const limits = plan.compress ? sharedLimits(plan.curve) : nullptr;
+    awaitEarlierKernels();
+    if (y >= tiles.rows.end) return;
+
     const T* const line = src.row<T>(y);
     const int member = laneIndex() % kGroup;
     const int output = span * kWarp + laneIndex();
@@ -74,39 +80,11 @@ __device__ __forceinline__ void filterSpan(const EnvelopePlan& plan, const int16
     }
 }
 
-template <class T>
-constexpr int kResidentBlocks = sizeof(T) == 4 ? 5 : 6;
-
-//! Copying the tables takes a block as long as a span does, so its warps take many spans each.
-template <class T, class Sum>
-__global__ void __launch_bounds__(kBlockThreads, kResidentBlocks<T>)
-    envelope(Tiles tiles, EnvelopePlan plan, View src, View dst) {
-    __shared__ int16_t taps[2 * kMaxHalfTaps];
-    for (int k = static_cast<int>(threadIdx.x); k < 2 * plan.halfLength; k += kBlockThreads)
-        taps[k] = static_cast<int16_t>(plan.tap(k));
-    __syncthreads();
-    const int* const limits = plan.compress ? sharedLimits(plan.curve) : nullptr;
-    awaitEarlierKernels();
-    for (unsigned index = blockIdx.x * kBlockWarps + warpIndex();;
-         index += gridDim.x * kBlockWarps) {
-        const Tiles::Place place = tiles.at(index);
-        if (place.y >= tiles.rows.end) return;
-        filterSpan<T, Sum>(plan, taps, limits, src, dst, place);
-    }
-}
-
 template <class T, class Sum>
 void launchEnvelope(const EnvelopePlan& plan, const View* views, Rows rows, CudaStream stream) {
     const View& dst = views[EnvelopePlan::kDst];
-    const Tiles tiles(rows, 1, dst.cols, kWarp);
-    int device = 0;
-    int processors = 0;
-    CV_CUDEV_SAFE_CALL(cudaGetDevice(&device));
-    CV_CUDEV_SAFE_CALL(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, device));
-    const unsigned blocks = std::min<unsigned>(ceilDiv<unsigned>(tiles.count(), kBlockWarps),
-                                               processors * kResidentBlocks<T>);
-    launchBlocks<envelope<T, Sum>>({blocks, kBlockThreads}, stream, tiles, plan,
-                                   views[EnvelopePlan::kSrc], dst);
+    launchWarps<envelope<T, Sum>>(Tiles(rows, 1, dst.cols, kWarp), stream, plan,
+                                  views[EnvelopePlan::kSrc], dst);
 }
 
 }  // namespace

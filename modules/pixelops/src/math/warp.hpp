@@ -122,7 +122,7 @@ struct Mapping {
                           Rows rows, CudaStream stream);
     bool truncates = false;  //!< For nearest sampling.
 
-    //! NaN, and whatever is out of reach, becomes an outlier.
+    //! NaN, and whatever is out of reach, becomes an outlier. loop_warp.inl.hpp must agree.
     template <class Real>
     PIXELOPS_INLINE auto position(const Real& coordinate) const {
         const auto isNear = v_abs(coordinate) <= splat<Real>(kMapReach);

@@ -46,7 +46,7 @@ struct CV_EXPORTS Decision {
     double gpuSeconds = 0;               //!< The same for the GPU, with transfers.
 };
 
-//! The decision behind the calling thread's last operation.
+//! The decision behind the calling thread's last operation that was not refused.
 CV_EXPORTS_W Decision lastDecision();
 
 /** @brief The file that Backend::Auto reads at its first call.
