@@ -5,7 +5,7 @@ if(PIXELOPS_CUDA)
 endif()
 pixelops_loop_sources(pixelops_perf loops.cpp)
 pixelops_use_internals(pixelops_perf)
-target_link_libraries(pixelops_perf PRIVATE pixelops_internals GTest::gtest)
+target_link_libraries(pixelops_perf PRIVATE pixelops_internals sample_support GTest::gtest)
 
 if(PIXELOPS_LIBYUV)
   target_compile_definitions(pixelops_perf PRIVATE PIXELOPS_LIBYUV)

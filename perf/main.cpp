@@ -5,14 +5,18 @@
 #include <opencv2/core/utility.hpp>
 
 #include "cases.hpp"
+#include "options.hpp"
 #include "runtime/gpu.hpp"
 #include "runtime/machine.hpp"
 
 namespace cv::pixelops::perf {
 namespace {
 
+constexpr const char* kAbout =
+    "Suites for --gtest_filter: Speed_*, Crossover_* (these two by default), Matrix_*, Shapes_*, "
+    "Choice.*, Overhead.*";
+
 constexpr const char* kOptions =
-    "{help h  |      | print this}"
     "{budget  | 0.03 | the most seconds for one timing, unless a few calls take longer}"
     "{widest  | 7680 | the crossover leaves out sizes wider than this}"
     "{verbose |      | print every timing}";
@@ -58,23 +62,12 @@ void describeMachine(const Settings& settings) {
     testing::Test::RecordProperty("gpu", gpu::deviceName());
 }
 
-int run(int argc, char** argv) {
-    testing::GTEST_FLAG(filter) = "Speed_*:Crossover_*";
-    testing::InitGoogleTest(&argc, argv);
-    CommandLineParser options(argc, argv, kOptions);
-    options.about(
-        "Suites for --gtest_filter: Speed_*, Crossover_* (these two by default), Matrix_*, "
-        "Shapes_*, Choice.*, Overhead.*");
+int run(const sample::Options& options) {
     const Settings settings{options.get<double>("budget"), options.get<int>("widest"),
                             cuda::getCudaEnabledDeviceCount() > 0};
-    if (options.has("help") || !options.check()) {
-        options.printErrors();
-        options.printMessage();
-        return options.check() ? 0 : 2;
-    }
     auto& listeners = testing::UnitTest::GetInstance()->listeners();
     delete listeners.Release(listeners.default_result_printer());
-    listeners.Append(new Progress(options.has("verbose")));
+    listeners.Append(new Progress(options.flag("verbose")));
 
     describeMachine(settings);
     addSpeedCases(settings);
@@ -93,5 +86,11 @@ int run(int argc, char** argv) {
 }  // namespace cv::pixelops::perf
 
 int main(int argc, char** argv) {
-    return cv::pixelops::perf::run(argc, argv);
+    namespace perf = cv::pixelops::perf;
+    testing::GTEST_FLAG(filter) = "Speed_*:Crossover_*";
+    testing::InitGoogleTest(&argc, argv);
+    int status = 0;
+    const int refusal = sample::run(argc, argv, perf::kAbout, perf::kOptions,
+                                    [&](const auto& options) { status = perf::run(options); });
+    return refusal != 0 ? refusal : status;
 }

@@ -81,7 +81,7 @@ PIXELOPS_PROPERTY(Ultrasound, Filters) {
     const Mat lines = dice.mat(size, dice.pick({CV_16S, CV_32S}));
     const Size taps(dice.upTo(dice.oneIn(8) ? 512 : 40), 1);
     const Fir fir{dice.mat(taps, dice.pick({CV_8S, CV_16S})),
-                  dice.upTo(1 << 30) * dice.pick({1, 1, -1}), dice.upTo(100)};
+                  dice.upTo(1 << 30) * dice.pick({1, 1, -1}), dice.upTo(300)};
     if (dice.oneIn(2))
         return {fir, {lines}, [=](const auto& out) {
                     EXPECT_TRUE(matches(out[0], referenceEnvelope(lines, fir)));

@@ -29,16 +29,20 @@ PIXELOPS_INLINE v_int32 wordsAt(const uint8_t* bytes, ptrdiff_t index) {
 template <int Channels>
 void checkChannels(const uint8_t* bytes, Report report) {
     const v_int32 offsets = wordsAt(bytes, 1) & splat<v_int32>(1023);
-    v_uint32 pairedBytes[2];
-    gatherNeighbours<Channels>(bytes, offsets, pairedBytes);
+    const v_int32 others = wordsAt(bytes, 2) & splat<v_int32>(1023);
+    v_uint8 squares[Channels];
+    Neighbours<Channels> rows[2];
+    rows[0].gather(bytes, offsets);
+    rows[1].gather(bytes, others);
+    squaresOf(rows[0], rows[1], squares);
     uint8_t stored[CV_SIMD_WIDTH + 1] = {};
     storeLowBytes<Channels>(stored, as<v_uint32>(wordsAt(bytes, 0)));
     for (int i = 0; i < kWords; ++i) {
         report("gatherWords", lane(gatherWords(bytes, offsets), i),
                scalarAt<uint32_t>(bytes, lane(offsets, i)));
-        for (int k = 0; k < 2 * Channels; ++k) {
-            report("gatherNeighbours", lane(as<v_uint8>(pairedBytes[k / 4]), 4 * i + k % 4),
-                   bytes[lane(offsets, i) + k / 2 + k % 2 * Channels]);
+        for (int k = 0; k < 4 * Channels; ++k) {
+            report("squaresOf", lane(squares[k / 4], 4 * i + k % 4),
+                   bytes[lane(k % 2 == 0 ? offsets : others, i) + k / 4 + k % 4 / 2 * Channels]);
         }
     }
     for (int i = 0; i <= CV_SIMD_WIDTH; ++i) {
@@ -55,6 +59,19 @@ void checkChannels(const uint8_t* bytes, Report report) {
             report("loadChannelPairs", lane(pairs[i / kWords].outer, at + 1),
                    bytes[i * Channels + 2]);
         }
+    }
+}
+
+inline void checkWeighing(const uint8_t* bytes, Report report) {
+    uint8_t weights[CV_SIMD_WIDTH];
+    for (int i = 0; i < CV_SIMD_WIDTH; i += 2) {
+        weights[i] = v_max<uint8_t>(bytes[CV_SIMD_WIDTH + i], 1);
+        weights[i + 1] = static_cast<uint8_t>(256 - weights[i]);
+    }
+    const v_int16 sums = weighPairs(vx_load(bytes), vx_load(weights));
+    for (int i = 0; i < CV_SIMD_WIDTH; i += 2) {
+        report("weighPairs", lane(sums, i / 2),
+               bytes[i] * weights[i] + bytes[i + 1] * weights[i + 1] - 32768);
     }
 }
 
@@ -155,6 +172,7 @@ void checkPrimitives<kTier>(const uint8_t* bytes, Report report) {
     checkChannels<4>(bytes, report);
     checkConversions(words[2], report);
     checkFusing(bytes, report);
+    checkWeighing(bytes, report);
     checkProductsAnywhere<int>(a, b, report);
     checkProductsAnywhere<int64_t>(words[0], words[2], report);
     checkLookUp<128>(bytes, report);

@@ -140,12 +140,13 @@ Sampling samplingFor(const Call& call, const Array& in, const char* name, int in
     bool isKnown = false;
     withType<uint8_t, uint16_t, int16_t, float, double>(sampling.depth, [&](auto sample) {
         isKnown = true;
-        for (int c = 0; c < 4; ++c) {
+        for (int c = 0; c < std::min(in.channels(), 4); ++c) {
             double value = fill[c];
-            if (std::is_integral_v<decltype(sample)> && c < in.channels() && !std::isfinite(value))
-                call.refuse("the fill value", text(value), "finite, for an image of integers");
-            if (std::is_integral_v<decltype(sample)>)
-                value = std::fmax(std::fmin(value, 1e6), -1e6);
+            if constexpr (std::is_integral_v<decltype(sample)>) {
+                if (!std::isfinite(value))
+                    call.refuse("the fill value", text(value), "finite, for an image of integers");
+                value = std::clamp(value, -1e6, 1e6);
+            }
             sample = saturate_cast<decltype(sample)>(value);
             std::memcpy(sampling.fill + c * sizeof sample, &sample, sizeof sample);
         }
@@ -182,8 +183,9 @@ void unroll(Call& call, const Array& in, const Array& out, const PolarGrid& grid
     map.firstTurn = fixedTurn(grid.turns.first);
     map.turnStep = fixedTurn(grid.turns.step);
     map.radiusBits = 30 - std::ilogb(reach + 1);
+    const double radiusUnit = 1 << map.radiusBits;
     const auto fixedRadius = [&](double pixels) {
-        return std::llround(std::ldexp(pixels, map.radiusBits + Unrolling::kSpareBits));
+        return std::llround(pixels * radiusUnit * (int64_t{1} << Unrolling::kSpareBits));
     };
     if (grid.logarithmic) {
         map.octaveStep = grid.radii.step;
@@ -194,7 +196,7 @@ void unroll(Call& call, const Array& in, const Array& out, const PolarGrid& grid
     const double halfStep = sampling.taps == 1 ? 0.5 : 0.5 / kSubpixels;
     const Point2d center = grid.center - Point2d(part.tl()) + Point2d(halfStep, halfStep);
     const Point whole(cvFloor(center.x), cvFloor(center.y));
-    const Point fraction((center - Point2d(whole)) * std::ldexp(1, map.radiusBits - 2));
+    const Point fraction((center - Point2d(whole)) * (radiusUnit / 4));
     map.center = {whole.x * kSubpixels, whole.y * kSubpixels};
     map.centerFraction = {fraction.x, fraction.y};
     map.anglesDown = grid.anglesDown;

@@ -106,30 +106,42 @@ private:
 
     // Floats: subtracting would leave a NaN or a huge value's rounding behind. So the first window
     // of a chunk of rows is added from the bottom up, which gives every later window's upper part,
-    // and their lower parts grow row by row.
+    // and their lower parts grow row by row. Each row that enters takes the place of the spent
+    // upper part, in a ring that turns by one a chunk, so the next chunk finds it in the cache.
     PIXELOPS_INLINE void join(int y, Sum* sums) const {
         const V prescale = splat<V>(prescale_);
         const int inChunk = (y - rows_.begin) % chunk_;
+        const int turn = (y - rows_.begin) / chunk_;
+        const auto upperPart = [&](int tap)
+                                   PIXELOPS_INLINED { return buffer(2 + (tap + turn) % chunk_); };
         Sum* const lower = buffer(1);
         if (inChunk > 0) {
             const Sum* const earlier = inChunk == 1 ? buffer(0) : lower;
-            const Sum* const upper = buffer(2 + inChunk);
+            Sum* const upper = upperPart(inChunk);
             const T* const entering = row(y, axis_.window - 1);
             forRegisters(entering, entering,
                          [=](int at, const V& in, const V& /*same*/) PIXELOPS_INLINED {
                              const V grown = vx_load(earlier + at) + in * prescale;
                              v_store(lower + at, grown);
                              v_store(sums + at, grown + vx_load(upper + at));
+                             v_store(upper + at, in * prescale);
                          });
             return;
         }
+        const int keptTaps = y > rows_.begin && chunk_ == axis_.window ? chunk_ - 1 : 0;
         const Sum* below = buffer(0);
         for (int tap = axis_.window - 1; tap >= 0; --tap) {
-            Sum* const upper = tap == 0 ? sums : buffer(2 + v_min(tap, chunk_ - 1));
-            forRegisters(row(y, tap), row(y, tap),
-                         [=](int at, const V& in, const V& /*same*/) PIXELOPS_INLINED {
-                             v_store(upper + at, vx_load(below + at) + in * prescale);
-                         });
+            Sum* const upper = tap == 0 ? sums : upperPart(v_min(tap, chunk_ - 1));
+            if (tap < keptTaps) {
+                const Sum* const kept = upperPart(tap);
+                for (int at = 0, end = pitch_; at < end; at += kLanes<Sum>)
+                    v_store(upper + at, vx_load(below + at) + vx_load(kept + at));
+            } else {
+                forRegisters(row(y, tap), row(y, tap),
+                             [=](int at, const V& in, const V& /*same*/) PIXELOPS_INLINED {
+                                 v_store(upper + at, vx_load(below + at) + in * prescale);
+                             });
+            }
             below = upper;
         }
     }

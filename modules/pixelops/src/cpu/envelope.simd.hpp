@@ -24,9 +24,7 @@ public:
     explicit Filter(const EnvelopePlan& plan)
         : plan_(plan),
           length_(ceilDiv(2 * plan.halfLength, kLanes<Factor>) * kLanes<Factor>),
-          // A double holds any sum under 2^53, and a larger one saturates over a small divisor.
-          dividesInDoubles_(plan.sumBits <= 53 ||
-                            (plan.divisor < 1 << 21 && plan.divisor > -(1 << 21))) {
+          dividesInDoubles_(plan.dividesInDoubles()) {
         for (int k = 0; k < length_; ++k) {
             taps_[k] = static_cast<Factor>(k < 2 * plan.halfLength ? plan.tap(k) : 0);
         }

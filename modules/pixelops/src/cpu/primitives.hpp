@@ -58,6 +58,21 @@ PIXELOPS_INLINE v_int64 addProductsAnywhere(const v_int64& sum, const v_int32& a
 #endif
 }
 
+//! The sum of each pair of bytes times a pair of weights that add up to 256, less 32768.
+PIXELOPS_INLINE v_int16 weighPairs(const v_uint8& bytes, const v_uint8& weights) {
+#if CV_SIMD512
+    return v_int16(_mm512_maddubs_epi16(weights.val, (bytes ^ splat<v_uint8>(128)).val));
+#elif CV_SIMD256
+    return v_int16(_mm256_maddubs_epi16(weights.val, (bytes ^ splat<v_uint8>(128)).val));
+#else
+    const auto a = as<v_uint16>(bytes);
+    const auto b = as<v_uint16>(weights);
+    const auto low = splat<v_uint16>(0xff);
+    return as<v_int16>(v_add_wrap(v_mul_wrap(a & low, b & low), v_mul_wrap(a >> 8, b >> 8)) ^
+                       splat<v_uint16>(0x8000));
+#endif
+}
+
 //! Four registers of words as one of bytes, in order, saturated to [0, 255].
 PIXELOPS_INLINE v_uint8 packBytes(const v_int32 (&words)[4]) {
 #if CV_SIMD512

@@ -1,46 +1,12 @@
-// Samples an image at a patch of positions, with the results of math/sampler.hpp. Pixels that fit a
-// word take a lane each and are gathered. For the others, lanes run along a row of one pixel's
-// taps.
+// Samples an image at a patch of positions: a register at a time where all taps are in the image,
+// and a pixel at a time along its edges.
 #pragma once
 
 #include "cpu/blocks.hpp"
-#include "cpu/convert.hpp"
-#include "cpu/gather.hpp"
-#include "math/sampler.hpp"
+#include "cpu/interpolate.hpp"
 
 namespace cv::pixelops::detail {
 inline namespace PIXELOPS_TIER {
-
-//! blendBytes() for a register of pixels, from gatherNeighbours() of their two rows. Both rows of a
-//! channel come to share a word: 16-bit multiplies weigh them across, and a dot product down.
-template <int Channels>
-PIXELOPS_INLINE v_uint32 blend(const v_uint32* upper, const v_uint32* lower, const v_int32& x,
-                               const v_int32& y) {
-    const v_int32 right = x & splat<v_int32>(kSubpixels - 1);
-    const v_int32 down = y & splat<v_int32>(kSubpixels - 1);
-    const auto rightWeight = as<v_uint16>(right | right << 16);
-    const v_uint16 leftWeight = v_sub_wrap(splat<v_uint16>(kSubpixels), rightWeight);
-    // A lane of two taps is left + 256 right. This weight takes the second term out again.
-    const v_uint16 rightAlone = v_mul_wrap(rightWeight, splat<v_uint16>(kSubpixels + 1));
-    const auto rowWeights = as<v_int16>((splat<v_int32>(kSubpixels) - down) | down << 16);
-
-    v_uint32 pixels = vx_setzero_u32();
-    PIXELOPS_UNROLL
-    for (int c = 0; c < Channels; ++c) {
-        const auto taps = as<v_uint16>(
-            c % 2 == 0 ? (upper[c / 2] & splat<v_uint32>(0xffff)) | lower[c / 2] << 16
-                       : upper[c / 2] >> 16 | (lower[c / 2] & splat<v_uint32>(0xffff0000)));
-        const v_uint16 across =
-            v_add_wrap(v_mul_wrap(taps, leftWeight), v_mul_wrap(taps >> 8, rightAlone));
-        // The dot product is signed: 32768 is taken off each row, and given back with the half.
-        const auto sum =
-            as<v_uint32>(addProducts(splat<v_int32>(0x8000 * kSubpixels + 0x8000),
-                                     as<v_int16>(across ^ splat<v_uint16>(0x8000)), rowWeights));
-        const v_uint32 moved = c < 2 ? sum >> (16 - 8 * c) : sum << (8 * c - 16);
-        pixels = pixels | (moved & splat<v_uint32>(0xffU << (8 * c)));
-    }
-    return pixels;
-}
 
 //! The positions of a part of the output that is one register wide.
 struct Patch {
@@ -70,34 +36,6 @@ struct Patch {
     }
 };
 
-template <class Real, int Taps>
-inline constexpr WeightTable<Real, Taps> kWeights;
-
-//! The channels of one pixel, or for doubles two of them.
-template <class T>
-using Narrow = std::conditional_t<std::is_same_v<T, double>, v_float64x2, v_float32x4>;
-
-template <class T>
-PIXELOPS_INLINE Narrow<T> loadNarrow(const T* samples) {
-    if constexpr (sizeof(T) == 1)
-        return v_cvt_f32(v_reinterpret_as_s32(v_load_expand_q(AlignedBytes<4>(samples).at)));
-    if constexpr (sizeof(T) == 2) return v_cvt_f32(v_reinterpret_as_s32(v_load_expand(samples)));
-    if constexpr (sizeof(T) > 2) return v_load(samples);
-}
-
-template <class T>
-PIXELOPS_INLINE auto roundNarrow(const Narrow<T>& values) {
-    if constexpr (std::is_floating_point_v<T>) {
-        return values;
-    } else {
-        const v_int32x4 words = v_round(values);
-        if constexpr (std::is_same_v<T, uint16_t>) return v_pack_u(words, words);
-        if constexpr (std::is_same_v<T, int16_t>) return v_pack(words, words);
-        if constexpr (std::is_same_v<T, uint8_t>)
-            return v_pack_u(v_pack(words, words), v_pack(words, words));
-    }
-}
-
 template <class Body>
 PIXELOPS_INLINE void forLanes(unsigned mask, const Body& body) {
     for (; mask != 0; mask &= mask - 1) body(__builtin_ctz(mask));
@@ -112,14 +50,9 @@ PIXELOPS_INLINE v_int32 timesConstant(const v_int32& words) {
 
 template <class T, int Channels, int Taps>
 class Sampler {
-    using Real = RealFor<T>;
     static constexpr int kPixelBytes = sizeof(T) * Channels;
     static constexpr bool kBlendsBytes = Taps == 2 && sizeof(T) == 1;
-    static constexpr int kNarrow = 16 / sizeof(Real);
-    static constexpr bool kIsNarrow = Taps * Channels <= kNarrow;
-    using Down = std::conditional_t<kIsNarrow, Narrow<T>, Register<Real>>;
-    static constexpr int kDown = kIsNarrow ? kNarrow : kLanes<Real>;
-    static constexpr int kColumns = ceilDiv(Taps * Channels, kDown) * kDown;
+    static constexpr int kOverread = Taps == 1 || kBlendsBytes ? 4 : 64;
 
 public:
     static void run(const Sampling& sampling, const View& image, const Patch& patch, uint8_t* out,
@@ -137,15 +70,10 @@ public:
     //! For a patch of outliers, whatever its positions.
     static void fill(const Sampling& sampling, const Patch& patch, uint8_t* out,
                      ptrdiff_t outStep) {
-        uint8_t pixels[kWords * kPixelBytes];
-        for (int i = 0; i < kWords; ++i)
-            std::memcpy(pixels + i * kPixelBytes, sampling.fill, kPixelBytes);
+        const Fill fill(sampling);
         const int rows = patch.rows;
         const int columns = patch.columns;
-        for (int row = 0; row < rows; ++row, out += outStep) {
-            if (columns == kWords) std::memcpy(out, pixels, sizeof pixels);
-            if (columns < kWords) std::memcpy(out, pixels, columns * kPixelBytes);
-        }
+        for (int row = 0; row < rows; ++row) fill.write(out + row * outStep, columns);
     }
 
     //! Where one gather is all the work, the pixels are best found in its shadow. If the patch's
@@ -160,25 +88,39 @@ public:
         if (!sampler.isInterior(patch)) return false;
         const uint8_t* const base = image.row(sampler.firstRow_);
         const v_int32 start = sampler.offsetsOf(splat<v_int32>(origin.x), splat<v_int32>(origin.y));
-        const auto step = splat<v_int32>(image.step);
+        const ptrdiff_t step = image.step;
         for (int row = 0; row < rows; ++row, out += outStep) {
             v_int32 x;
             v_int32 y;
             pixelsAt(row, x, y);
             prefetch<1>(out, 3 * kCacheLine);
-            storeLowBytes<kPixelBytes>(
-                out, gatherWords(base, y * step + (timesConstant<kPixelBytes>(x) + start)));
+            storeLowBytes<kPixelBytes>(out, gatherWords(base, start + bytesOver(x, y, step)));
         }
         return true;
     }
 
 private:
-    // Loads run up to 64 bytes past the taps, so the last rows do not count as interior; nor do
-    // rows too far from `nearRow` for 32-bit offsets.
+    //! A register's worth of the fill value.
+    struct Fill {
+        uint8_t pixels[kWords * kPixelBytes];
+
+        PIXELOPS_INLINE explicit Fill(const Sampling& sampling) {
+            for (int i = 0; i < kWords; ++i)
+                std::memcpy(pixels + i * kPixelBytes, sampling.fill, kPixelBytes);
+        }
+
+        PIXELOPS_INLINE void write(uint8_t* out, int count) const {
+            if (count == kWords) std::memcpy(out, pixels, sizeof pixels);
+            if (count < kWords) std::memcpy(out, pixels, count * kPixelBytes);
+        }
+    };
+
+    // Loads run past the taps, so the last rows do not count as interior; nor do rows too far from
+    // `nearRow` for 32-bit offsets.
     PIXELOPS_INLINE Sampler(const Sampling& sampling, const View& image, int nearRow)
         : sampling_(sampling), image_(image) {
         const int rowBytes = image.cols * kPixelBytes;
-        int lastRow = image.rows - 1 - (rowBytes >= 64 ? 1 : ceilDiv(64, rowBytes));
+        int lastRow = image.rows - 1 - (rowBytes >= kOverread ? 1 : ceilDiv(kOverread, rowBytes));
         if (image.step * image.rows > 1 << 30) {
             const auto reach = static_cast<int>((1 << 29) / image.step);
             firstRow_ = clamped(nearRow - reach, 0, image.rows);
@@ -193,87 +135,15 @@ private:
                            interior_.contain(patch.cornersX[1], patch.cornersY[1]));
     }
 
+    static PIXELOPS_INLINE v_int32 bytesOver(const v_int32& columns, const v_int32& rows,
+                                             ptrdiff_t step) {
+        return rows * splat<v_int32>(step) + timesConstant<kPixelBytes>(columns);
+    }
+
     //! Of the first taps, from the start of `firstRow_`.
     PIXELOPS_INLINE v_int32 offsetsOf(const v_int32& x, const v_int32& y) const {
-        return (firstTap<Taps>(y) - splat<v_int32>(firstRow_)) * splat<v_int32>(image_.step) +
-               timesConstant<kPixelBytes>(firstTap<Taps>(x));
-    }
-
-    //! The sums down the columns of one pixel's taps.
-    static PIXELOPS_INLINE void sumDown(const uint8_t* corner, ptrdiff_t step, int y,
-                                        Real* columns) {
-        PIXELOPS_UNROLL
-        for (int i = 0; i < kColumns; i += kDown) {
-            const auto samples = [&](int row) PIXELOPS_INLINED {
-                const T* const first = reinterpret_cast<const T*>(corner + row * step) + i;
-                if constexpr (kIsNarrow) {
-                    return loadNarrow(first);
-                } else {
-                    return loadAs<Real>(first);
-                }
-            };
-            v_store(columns + i,
-                    weightedSum<Taps, Down>(kWeights<Real, Taps>.at[phaseOf(y)], samples));
-        }
-    }
-
-    //! Writes up to 32 bytes, of which the first are the pixel.
-    static PIXELOPS_INLINE void sumAcross(const Real* columns, int x, uint8_t* out) {
-        PIXELOPS_UNROLL
-        for (int c = 0; c < Channels; c += kNarrow) {
-            const auto column = [&](int tap) PIXELOPS_INLINED {
-                return v_load(columns + tap * Channels + c);
-            };
-            v_store(reinterpret_cast<T*>(out) + c,
-                    roundNarrow<T>(
-                        weightedSum<Taps, Narrow<T>>(kWeights<Real, Taps>.at[phaseOf(x)], column)));
-        }
-    }
-
-    //! One row of a patch. A load from a store that is still on its way would wait for it, so all
-    //! the sums down come before any across.
-    static PIXELOPS_INLINE void interpolateRow(const uint8_t* base, ptrdiff_t step,
-                                               const int* offsets, const int* xs, const int* ys,
-                                               uint8_t* out) {
-        alignas(64) Real columns[kWords * kColumns + kNarrow];
-        v_store(columns + kWords * kColumns, splat<Narrow<T>>(0));
-        PIXELOPS_ROLLED
-        for (int i = 0; i < kWords; ++i)
-            sumDown(base + offsets[i], step, ys[i], columns + i * kColumns);
-        alignas(8) uint8_t pixels[kWords * kPixelBytes + 32];
-        PIXELOPS_ROLLED
-        for (int i = 0; i < kWords; ++i)
-            sumAcross(columns + i * kColumns, xs[i], pixels + i * kPixelBytes);
-        std::memcpy(out, pixels, kWords * kPixelBytes);
-    }
-
-    //! Linear sampling of one channel, a pixel to a lane.
-    static PIXELOPS_INLINE void blendGathered(const uint8_t* base, ptrdiff_t step,
-                                              const v_int32& offsets, const v_int32& x,
-                                              const v_int32& y, uint8_t* out) {
-        v_float32 taps[2][2];
-        for (int row = 0; row < 2; ++row) {
-            const v_uint32 first = gatherWords(base + row * step, offsets);
-            if constexpr (sizeof(T) == 4) {
-                taps[row][0] = as<v_float32>(first);
-                taps[row][1] = as<v_float32>(gatherWords(base + row * step + 4, offsets));
-            } else {
-                const auto pair =
-                    as<std::conditional_t<std::is_signed_v<T>, v_int32, v_uint32>>(first);
-                taps[row][0] = v_cvt_f32(as<v_int32>(pair << 16 >> 16));
-                taps[row][1] = v_cvt_f32(as<v_int32>(pair >> 16));
-            }
-        }
-        const auto between = [](const v_float32& before, const v_float32& after,
-                                const v_int32& position) PIXELOPS_INLINED {
-            const v_float32 part = v_cvt_f32(position & splat<v_int32>(kSubpixels - 1)) *
-                                   splat<v_float32>(1.0 / kSubpixels);
-            return mulAdd(after, part, before * (splat<v_float32>(1) - part));
-        };
-        const v_float32 blended =
-            between(between(taps[0][0], taps[1][0], y), between(taps[0][1], taps[1][1], y), x);
-        storeLowBytes<sizeof(T)>(
-            out, sizeof(T) == 4 ? as<v_uint32>(blended) : as<v_uint32>(v_round(blended)));
+        return bytesOver(firstTap<Taps>(x), firstTap<Taps>(y) - splat<v_int32>(firstRow_),
+                         image_.step);
     }
 
     // Each step is a loop of its own: as one, they are too long a chain for a core to overlap.
@@ -288,17 +158,18 @@ private:
         for (int i = 0; i < rows; ++i)
             v_store(offsets + i * kWords, local.offsetsOf(at(xs, i), at(ys, i)));
         if constexpr (kBlendsBytes) {
-            v_uint32 taps[Patch::kMostRows][2][2];
             for (int i = 0; i < rows; ++i) {
-                gatherNeighbours<Channels>(base, at(offsets, i), taps[i][0]);
-                gatherNeighbours<Channels>(base + step, at(offsets, i), taps[i][1]);
+                Neighbours<Channels> upper;
+                Neighbours<Channels> lower;
+                upper.gather(base, at(offsets, i));
+                lower.gather(base, lowerOffsets(at(offsets, i), at(ys, i), step));
+                storeLowBytes<Channels>(out + i * outStep,
+                                        blend(upper, lower, at(xs, i), at(ys, i)));
             }
-            for (int i = 0; i < rows; ++i)
-                storeLowBytes<Channels>(out + i * outStep, blend<Channels>(taps[i][0], taps[i][1],
-                                                                           at(xs, i), at(ys, i)));
         } else if constexpr (Taps == 2 && Channels == 1 && sizeof(T) <= 4) {
             for (int i = 0; i < rows; ++i)
-                blendGathered(base, step, at(offsets, i), at(xs, i), at(ys, i), out + i * outStep);
+                blendGathered<T>(base, step, at(offsets, i), at(xs, i), at(ys, i),
+                                 out + i * outStep);
         } else if constexpr (Taps == 1 && kPixelBytes <= 4) {
             for (int i = 0; i < rows; ++i)
                 storeLowBytes<kPixelBytes>(out + i * outStep, gatherWords(base, at(offsets, i)));
@@ -311,71 +182,95 @@ private:
             }
         } else {
             for (int i = 0; i < rows * kWords; i += kWords, out += outStep)
-                interpolateRow(base, step, offsets + i, xs + i, ys + i, out);
+                Interpolator<T, Channels, Taps>::row(base, step, offsets + i, xs + i, ys + i, out);
         }
     }
 
     //! Copies the taps aside by the rules for the edges.
     PIXELOPS_INLINE void sampleEdge(Position position, uint8_t* out) const {
         constexpr int kStep = Taps * kPixelBytes;
-        alignas(64) uint8_t patch[Taps * kStep + 64] = {};
-        for (int i = 0; i < Taps * Taps; ++i) {
-            const uint8_t* const pixel =
-                sampling_.pixelAt(image_, firstTap<Taps>(position.x) + i % Taps,
-                                  firstTap<Taps>(position.y) + i / Taps);
-            std::memcpy(patch + i * kPixelBytes, pixel != nullptr ? pixel : sampling_.fill,
-                        kPixelBytes);
+        alignas(64) uint8_t taps[Taps * kStep + kOverread];
+        std::memset(taps + Taps * kStep, 0, kOverread);
+        const int left = firstTap<Taps>(position.x);
+        const bool hasWholeRows = left >= 0 && left + Taps <= image_.cols;
+        int columns[Taps];
+        for (int x = 0; x < Taps; ++x) columns[x] = sampling_.across.source(left + x, image_.cols);
+        PIXELOPS_ROLLED
+        for (int y = 0; y < Taps; ++y) {
+            const int row = sampling_.down.source(firstTap<Taps>(position.y) + y, image_.rows);
+            if (hasWholeRows && row != kNoPixel) {
+                std::memcpy(taps + y * kStep, image_.row(row) + left * kPixelBytes, kStep);
+                continue;
+            }
+            for (int x = 0; x < Taps; ++x) {
+                const bool exists = row != kNoPixel && columns[x] != kNoPixel;
+                std::memcpy(taps + y * kStep + x * kPixelBytes,
+                            exists ? image_.row(row) + columns[x] * kPixelBytes : sampling_.fill,
+                            kPixelBytes);
+            }
         }
         if constexpr (Taps == 1) {
-            std::memcpy(out, patch, kPixelBytes);
+            std::memcpy(out, taps, kPixelBytes);
         } else if constexpr (kBlendsBytes) {
             for (int c = 0; c < Channels; ++c)
                 out[c] = blendBytes(
-                    position, [&](int x, int y) { return patch[y * kStep + x * Channels + c]; });
+                    position, [&](int x, int y) { return taps[y * kStep + x * Channels + c]; });
         } else {
-            Real columns[kColumns + kNarrow] = {};
-            sumDown(patch, kStep, position.y, columns);
-            sumAcross(columns, position.x, patch);
-            std::memcpy(out, patch, kPixelBytes);
+            Interpolator<T, Channels, Taps>::pixel(taps, kStep, position, out);
         }
+    }
+
+    //! Interior pixels from rows that have others too, collected until they fill a register.
+    struct Stragglers {
+        int x[2 * kWords];
+        int y[2 * kWords];
+        uint8_t* out[2 * kWords];
+        int count = 0;
+    };
+
+    //! Takes the last of them, as many as a register holds.
+    PIXELOPS_INLINE void sampleStragglers(Stragglers& some) const {
+        const int first = v_max(some.count - kWords, 0);
+        for (int i = some.count; i < kWords; ++i) {
+            some.x[i] = some.x[0];
+            some.y[i] = some.y[0];
+        }
+        uint8_t pixels[kWords * kPixelBytes];
+        sampleInterior(some.x + first, some.y + first, 1, pixels, 0);
+        for (int i = first; i < some.count; ++i)
+            std::memcpy(some.out[i], pixels + (i - first) * kPixelBytes, kPixelBytes);
+        some.count = first;
     }
 
     __attribute__((noinline)) void sampleAnywhere(const Patch& patch, uint8_t* out,
                                                   ptrdiff_t outStep) const {
+        constexpr unsigned kAll = (1 << kWords) - 1;
+        const unsigned exists = kAll >> (kWords - patch.columns);
         const Bounds bounds = sampling_.bounds;
         const Bounds interior = interior_;
-        uint8_t fill[kWords * kPixelBytes];
-        for (int i = 0; i < kWords; ++i)
-            std::memcpy(fill + i * kPixelBytes, sampling_.fill, kPixelBytes);
+        const Fill fill(sampling_);
+        Stragglers stragglers;
         for (int row = 0; row < patch.rows; ++row, out += outStep) {
             const int* const xs = patch.x + row * kWords;
             const int* const ys = patch.y + row * kWords;
-            const v_int32 isInterior = interior.contain(vx_load(xs), vx_load(ys));
-            const auto exists = static_cast<unsigned>((1 << patch.columns) - 1);
-            const unsigned inside = v_signmask(isInterior) & exists;
-            if (inside == (1 << kWords) - 1) {
+            const unsigned inside = v_signmask(interior.contain(vx_load(xs), vx_load(ys))) & exists;
+            if (inside == kAll) {
                 sampleInterior(xs, ys, 1, out, 0);
                 continue;
             }
-            if (!sampling_.keepsOutliers && patch.columns == kWords)
-                std::memcpy(out, fill, sizeof fill);
-            if (!sampling_.keepsOutliers && patch.columns < kWords)
-                std::memcpy(out, fill, patch.columns * kPixelBytes);
-            if (inside != 0) {
-                int safe[2][kWords];
-                uint8_t pixels[kWords * kPixelBytes];
-                v_store(safe[0], v_select(isInterior, vx_load(xs), splat<v_int32>(interior.low.x)));
-                v_store(safe[1], v_select(isInterior, vx_load(ys), splat<v_int32>(interior.low.y)));
-                sampleInterior(safe[0], safe[1], 1, pixels, 0);
-                forLanes(inside, [&](int i) {
-                    std::memcpy(out + i * kPixelBytes, pixels + i * kPixelBytes, kPixelBytes);
-                });
-            }
-            forLanes(v_signmask(bounds.contain(vx_load(xs), vx_load(ys))) & exists & ~inside,
-                     [&](int i) {
-                         sampleEdge({xs[i], ys[i]}, out + i * kPixelBytes);
-                     });
+            const unsigned sampled = v_signmask(bounds.contain(vx_load(xs), vx_load(ys))) & exists;
+            if (sampled != exists && !sampling_.keepsOutliers) fill.write(out, patch.columns);
+            forLanes(sampled & ~inside, [&](int i) {
+                sampleEdge({xs[i], ys[i]}, out + i * kPixelBytes);
+            });
+            forLanes(inside, [&](int i) {
+                stragglers.x[stragglers.count] = xs[i];
+                stragglers.y[stragglers.count] = ys[i];
+                stragglers.out[stragglers.count++] = out + i * kPixelBytes;
+            });
+            if (stragglers.count >= kWords) sampleStragglers(stragglers);
         }
+        if (stragglers.count > 0) sampleStragglers(stragglers);
     }
 
     const Sampling& sampling_;

@@ -17,12 +17,13 @@ struct Factors {
     alignas(64) int y[Capacity];
 
     void compute(const Unrolling map, int first, int count, bool areRows) {
+        const int padded = ceilDiv(count, kWords) * kWords;
         if (areRows != map.anglesDown) {
-            for (int i = 0; i < Capacity; ++i)
-                x[i] = y[i] = i < count ? map.radiusAt(first + i) : x[i - 1];
+            for (int i = 0; i < count; ++i) x[i] = y[i] = map.radiusAt(first + i);
+            for (int i = count, last = x[count - 1]; i < padded; ++i) x[i] = y[i] = last;
             return;
         }
-        for (int i = 0; i < ceilDiv(count, kWords) * kWords; ++i) {
+        for (int i = 0; i < padded; ++i) {
             const Direction direction = map.directionOf(first + i);
             x[i] = direction.x;
             y[i] = direction.y;

@@ -1,11 +1,95 @@
-// The FIR envelope of integers. A group of lanes runs along one window, so its loads are
-// adjacent whatever the step or alignment. It does as many windows as it has lanes, then trades
-// partial sums until each lane holds one whole sum to divide and compress.
+// The FIR envelope of integers. A warp makes 32 adjacent outputs of a line.
+#include <numeric>
+
 #include "cuda/levels.cuh"
 #include "math/envelope.hpp"
 
 namespace cv::pixelops::detail {
 namespace {
+
+//! Output `index` of a line, from its window's sum and the sample in the middle.
+template <class T, class Sum>
+__device__ __forceinline__ void finish(const EnvelopePlan& plan, const int* limits, Sum sum,
+                                       const T* middle, int cols, uint8_t* out, int index) {
+    const int amplitude = !plan.isFiltered(index * plan.step, cols) ? unfilteredEnvelope(*middle)
+                          : sizeof(Sum) == 8 && plan.dividesInDoubles()
+                              ? __double2int_rz(static_cast<double>(-sum) / plan.divisor)
+                              : filteredEnvelope(sum, plan.divisor);
+    if (plan.compress) {
+        out[index] = static_cast<uint8_t>(levelOf(limits, amplitude));
+    } else {
+        reinterpret_cast<int*>(out)[index] = amplitude;
+    }
+}
+
+constexpr int kPieceBytes = 16;
+constexpr int kTapsTogether = 4;
+constexpr int kMostStretchBytes = 8 << 10;
+
+//! The part of a line that a warp's windows cover. Lanes whose windows would meet in a bank of
+//! shared memory start a few samples apart, on taps of zero. All lengths count samples.
+struct Stretch {
+    int rivals;  //!< How many lanes would meet.
+    int lead;    //!< The most by which a lane starts early.
+    int terms;   //!< That each lane adds.
+    int pitch;   //!< Of a warp's memory.
+
+    Stretch(const EnvelopePlan& plan, int sampleBytes)
+        : rivals(std::max(std::gcd(plan.step, 4 * kWarp / sampleBytes) * sampleBytes / 4, 1)),
+          lead((rivals - 1) * 4 / sampleBytes),
+          terms(ceilDiv(2 * plan.halfLength + lead, kTapsTogether) * kTapsTogether),
+          pitch((ceilDiv(lead + (kWarp - 1) * plan.step + terms, kPieceBytes / sampleBytes) + 1) *
+                kPieceBytes / sampleBytes) {}
+};
+
+//! For windows that lie close. The warp copies their stretch, and each lane sums one window there.
+template <class T, class Sum>
+__global__ void __launch_bounds__(kBlockThreads)
+    sumClose(Tiles tiles, EnvelopePlan plan, Stretch stretch, View src, View dst) {
+    extern __shared__ __align__(kPieceBytes) uint8_t memory[];
+    constexpr int kPiece = kPieceBytes / sizeof(T);
+    T* const copy = reinterpret_cast<T*>(memory) + warpIndex() * stretch.pitch;
+    int* const taps = reinterpret_cast<int*>(memory + sizeof(T) * kBlockWarps * stretch.pitch);
+
+    const auto [y, span] = tiles.ofWarp();
+    const T* const line = src.row<T>(v_min(y, tiles.rows.end - 1));
+    const int wanted = span * kWarp * plan.step - plan.halfLength - stretch.lead;
+    const int skipped = misalignment(line + wanted, kPieceBytes) / static_cast<int>(sizeof(T));
+    const int begin = wanted - skipped;
+    const int needed = skipped + stretch.lead + (kWarp - 1) * plan.step + 2 * plan.halfLength;
+    // Whole pieces lie between these, and single samples at the ends of the line.
+    const int head = begin < 0 ? ceilDiv(-begin, kPiece) * kPiece : 0;
+    const int tail = v_max(v_min(needed, (src.cols - begin) & -kPiece), head);
+    awaitEarlierKernels();
+#pragma unroll 4
+    for (int at = head + kPiece * laneIndex(); at < tail; at += kPiece * kWarp)
+        queueCopy(copy + at, line + begin + at);
+    if (const int at = laneIndex() + (laneIndex() < kPiece ? head : tail) - kPiece;
+        laneIndex() < 2 * kPiece && at >= 0 && at < needed && begin + at >= 0 &&
+        begin + at < src.cols)
+        copy[at] = line[begin + at];
+#pragma unroll 1
+    for (int i = static_cast<int>(threadIdx.x); i < stretch.lead + stretch.terms;
+         i += kBlockThreads) {
+        const int k = i - stretch.lead;
+        taps[i] = k >= 0 && k < 2 * plan.halfLength ? plan.tap(k) : 0;
+    }
+    const int* const limits = plan.compress ? sharedLimits(plan.curve) : nullptr;
+    awaitCopies();
+
+    const int output = span * kWarp + laneIndex();
+    if (y >= tiles.rows.end || output >= dst.cols) return;
+    const T* const window = copy + skipped + stretch.lead + laneIndex() * plan.step;
+    const int early = laneIndex() * stretch.rivals / kWarp * static_cast<int>(4 / sizeof(T));
+    Sum sum = 0;
+#pragma unroll 2
+    for (int first = 0; first < stretch.terms; first += kTapsTogether) {
+#pragma unroll
+        for (int k = first; k < first + kTapsTogether; ++k)
+            sum += Sum{negatedMagnitude((window - early)[k])} * (taps + stretch.lead - early)[k];
+    }
+    finish(plan, limits, sum, window + plan.halfLength, src.cols, dst.row(y), output);
+}
 
 //! Lane i of a group gets the group's total of sums[i].
 template <class Sum, int Group>
@@ -25,9 +109,12 @@ __device__ __forceinline__ Sum sumEach(Sum (&sums)[Group]) {
 constexpr int kGroup = 8;
 constexpr int kUnroll = 4;
 
+//! For windows that lie far apart. A group of lanes runs along one, so its loads are adjacent. It
+//! does as many windows as it has lanes, then trades partial sums until each lane holds a whole
+//! one.
 template <class T, class Sum>
 __global__ void __launch_bounds__(kBlockThreads, sizeof(T) == 4 ? 5 : 6)
-    envelope(Tiles tiles, EnvelopePlan plan, View src, View dst) {
+    sumApart(Tiles tiles, EnvelopePlan plan, View src, View dst) {
     const auto [y, span] = tiles.ofWarp();
     __shared__ int16_t taps[2 * kMaxHalfTaps];
     for (int k = static_cast<int>(threadIdx.x); k < 2 * plan.halfLength; k += kBlockThreads)
@@ -69,22 +156,22 @@ __global__ void __launch_bounds__(kBlockThreads, sizeof(T) == 4 ? 5 : 6)
         }
     }
     const Sum sum = sumEach(sums);
-
-    if (output >= dst.cols) return;
-    const int amplitude = plan.isFiltered(j, src.cols) ? filteredEnvelope(sum, plan.divisor)
-                                                       : unfilteredEnvelope(line[j]);
-    if (plan.compress) {
-        dst.row(y)[output] = static_cast<uint8_t>(levelOf(limits, amplitude));
-    } else {
-        dst.row<int>(y)[output] = amplitude;
-    }
+    if (output < dst.cols) finish(plan, limits, sum, line + j, src.cols, dst.row(y), output);
 }
 
 template <class T, class Sum>
 void launchEnvelope(const EnvelopePlan& plan, const View* views, Rows rows, CudaStream stream) {
+    const View& src = views[EnvelopePlan::kSrc];
     const View& dst = views[EnvelopePlan::kDst];
-    launchWarps<envelope<T, Sum>>(Tiles(rows, 1, dst.cols, kWarp), stream, plan,
-                                  views[EnvelopePlan::kSrc], dst);
+    const Tiles tiles(rows, 1, dst.cols, kWarp);
+    if ((int64_t{kWarp} * plan.step + 2 * plan.halfLength) * sizeof(T) > kMostStretchBytes)
+        return launchWarps<sumApart<T, Sum>>(tiles, stream, plan, src, dst);
+    const Stretch stretch(plan, sizeof(T));
+    const size_t bytes =
+        sizeof(T) * kBlockWarps * stretch.pitch + sizeof(int) * (stretch.lead + stretch.terms);
+    launchBlocks<sumClose<T, Sum>>(
+        {ceilDiv<unsigned>(tiles.count(), kBlockWarps), kBlockThreads, bytes}, stream, tiles, plan,
+        stretch, src, dst);
 }
 
 }  // namespace

@@ -17,26 +17,6 @@ struct alignas(Channels == 3               ? sizeof(T)
     T channels[Channels];
 };
 
-//! Sixteen aligned bytes to shared memory; from Ampere on, without passing through registers.
-__device__ __forceinline__ void queueCopy(uint8_t* to, const uint8_t* from) {
-#if __CUDA_ARCH__ >= 800
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(
-                     static_cast<unsigned>(__cvta_generic_to_shared(to))),
-                 "l"(from)
-                 : "memory");
-#else
-    *reinterpret_cast<uint4*>(to) = *reinterpret_cast<const uint4*>(from);
-#endif
-}
-
-//! For the whole block.
-__device__ __forceinline__ void awaitCopies() {
-#if __CUDA_ARCH__ >= 800
-    asm volatile("cp.async.wait_all;" ::: "memory");
-#endif
-    __syncthreads();
-}
-
 template <class T, int Channels, int Taps>
 class Sampler {
     using Real = RealFor<T>;

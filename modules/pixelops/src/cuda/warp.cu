@@ -66,12 +66,12 @@ __global__ void __launch_bounds__(kThreads)
     const int bottom = v_min(top + tiles.bandRows, tiles.rows.end);
     // Users' maps mostly keep rows near rows, so there a warp takes its pixels from one.
     const bool isFlat = maps.chosen == WarpPlan::Mapped;
-    const int own = isFlat ? threadIdx.x % kRollWidth<Result> : Oblong::own();
-    const int first = isFlat ? threadIdx.x / kRollWidth<Result> : Oblong::first();
+    const int own = Oblong::own(isFlat);
     const int x = left + own;
     const bool isBlank = maps.silhouette.misses(left, top, kRollWidth<Result>, tiles.bandRows);
 #pragma unroll 1
-    for (int row = first; row < tiles.bandRows; row += kRolledTogether * Oblong::kStride) {
+    for (int row = Oblong::first(isFlat); row < tiles.bandRows;
+         row += kRolledTogether * Oblong::kStride) {
         const auto resultAt = [&](int i) -> Result& {
             return tile.at(own * sizeof(Result) +
                            (row + i * Oblong::kStride) * Oblong::pitch(false));

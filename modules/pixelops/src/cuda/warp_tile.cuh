@@ -17,9 +17,14 @@ struct Tile {
 
     static constexpr int kRowBytes = Width * sizeof(Result);
 
-    //! A warp covers 8 by 4 pixels at a time, a compact patch of the source at any angle.
-    static __device__ int own() { return warpIndex() % (Width / 8) * 8 + laneIndex() % 8; }
-    static __device__ int first() { return warpIndex() / (Width / 8) * 4 + laneIndex() / 8; }
+    //! A warp covers 8 by 4 pixels at a time, a compact patch of the source at any angle. If
+    //! `isFlat`, it covers one line instead.
+    static __device__ int own(bool isFlat = false) {
+        return isFlat ? threadIdx.x % Width : warpIndex() % (Width / 8) * 8 + laneIndex() % 8;
+    }
+    static __device__ int first(bool isFlat = false) {
+        return isFlat ? threadIdx.x / Width : warpIndex() / (Width / 8) * 4 + laneIndex() / 8;
+    }
 
     //! The padding puts a warp's rows, 4 long ones or 8 short ones, in different banks.
     static __device__ int pitch(bool ownIsRow) {

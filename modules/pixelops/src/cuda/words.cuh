@@ -152,6 +152,26 @@ __device__ __forceinline__ void loadRows(Words<Count> (&out)[RowCount],
     }
 }
 
+//! Sixteen aligned bytes to shared memory; from Ampere on, without passing through registers.
+__device__ __forceinline__ void queueCopy(void* to, const void* from) {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(
+                     static_cast<unsigned>(__cvta_generic_to_shared(to))),
+                 "l"(from)
+                 : "memory");
+#else
+    *static_cast<uint4*>(to) = *static_cast<const uint4*>(from);
+#endif
+}
+
+//! For the whole block.
+__device__ __forceinline__ void awaitCopies() {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
+    __syncthreads();
+}
+
 //! `Lanes` adjacent lanes copy `bytes` bytes from aligned shared memory, with 16 to spare, to any
 //! address: whole 16-byte blocks of the destination, and single bytes at its two ends.
 template <int Lanes>
@@ -196,7 +216,18 @@ __device__ __forceinline__ void storeSpan(uint8_t* row, int offset, int rowBytes
                     reinterpret_cast<const uint4*>(staged[warpIndex()])[i];
         }
     } else {
-        flush<kWarp>(out, reinterpret_cast<const uint8_t*>(staged[warpIndex()]), bytes);
+        const auto* const from = reinterpret_cast<const uint32_t*>(staged[warpIndex()]);
+        const int head = v_min(-misalignment(out, 4) & 3, bytes);
+        const int whole = (bytes - head) >> 2;
+#pragma unroll
+        for (int first = 0; first < kWarp * Count; first += kWarp) {
+            const int i = first + laneIndex();
+            if (i < whole)
+                reinterpret_cast<uint32_t*>(out + head)[i] =
+                    __funnelshift_r(from[i], from[i + 1], 8 * head);
+        }
+        if (const int at = laneIndex() + (laneIndex() < head ? 0 : 4 * whole); at < bytes)
+            out[at] = reinterpret_cast<const uint8_t*>(from)[at];
     }
     __syncwarp();
 }

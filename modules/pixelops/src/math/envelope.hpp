@@ -27,6 +27,11 @@ struct EnvelopePlan {
     PIXELOPS_INLINE bool isFiltered(int j, int cols) const {
         return j >= halfLength && j <= cols - halfLength;
     }
+
+    //! A double holds any sum under 2^53, and a larger one saturates over a small divisor.
+    PIXELOPS_INLINE bool dividesInDoubles() const {
+        return sumBits <= 53 || (divisor < 1 << 21 && divisor > -(1 << 21));
+    }
 };
 
 //! -|sample|. Unlike |sample| it always fits the sample's type, so sums are kept negated.

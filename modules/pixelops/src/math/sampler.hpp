@@ -50,14 +50,6 @@ struct Sampling {
         return {{v_max(low(first.x), bounds.low.x), v_max(low(first.y), bounds.low.y)},
                 {v_min(high(last.x), bounds.high.x), v_min(high(last.y), bounds.high.y)}};
     }
-
-    //! The pixel that supplies (x, y), or null for the fill value.
-    PIXELOPS_INLINE const uint8_t* pixelAt(const View& image, int x, int y) const {
-        const int column = across.source(x, image.cols);
-        const int row = down.source(y, image.rows);
-        return column == kNoPixel || row == kNoPixel ? nullptr
-                                                     : image.row(row) + column * pixelBytes();
-    }
 };
 
 //! The first of the pixels that a coordinate's taps fall on.

@@ -37,7 +37,7 @@ PIXELOPS_INLINE uint32_t taylorTail(uint32_t square) {
 
 //! An angle in 2^-64 turns.
 inline uint64_t fixedTurn(double turns) {
-    const auto magnitude = static_cast<uint64_t>(std::ldexp(std::fmod(std::abs(turns), 1), 64));
+    const auto magnitude = static_cast<uint64_t>(std::abs(turns - std::trunc(turns)) * 0x1p64);
     return turns < 0 ? -magnitude : magnitude;
 }
 

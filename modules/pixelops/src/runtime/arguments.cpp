@@ -59,10 +59,11 @@ const _OutputArray& Arguments::keepItem(InputArrayOfArrays list, int index) {
 }
 
 Array& Arguments::add(const char* name, int index, InputArray array) {
-    if (isList(array)) refuse(name, "a list of arrays", "one array");
-    if (!kHasCuda && array.isGpuMat()) throwNoCuda(function());
+    const bool isOnDevice = array.isGpuMat();
+    if (!isOnDevice && isList(array)) refuse(name, "a list of arrays", "one array");
+    if (!kHasCuda && isOnDevice) throwNoCuda(function());
     return arrays_.add(
-        {name, index, {}, 0, array.isGpuMat() ? Side::Device : Side::Host, nullptr, 0, &array});
+        {name, index, {}, 0, isOnDevice ? Side::Device : Side::Host, nullptr, 0, &array});
 }
 
 void Arguments::locate(Array& array) {
@@ -87,11 +88,18 @@ void Arguments::locate(Array& array) {
 
 const Array& Arguments::addInput(const char* name, int index, InputArray array, int maxSide) {
     Array& in = add(name, index, array);
-    if (array.empty()) refuse(in.label(), "empty", "an array with at least one pixel");
-    if (array.dims() > 2)
-        refuse(in.label(), text(array.dims()) + "-dimensional", "two-dimensional");
-    in.size = array.size();
-    in.type = array.type();
+    const auto describe = [&](const auto& matrix, int dims) {
+        if (matrix.empty()) refuse(in.label(), "empty", "an array with at least one pixel");
+        if (dims > 2) refuse(in.label(), text(dims) + "-dimensional", "two-dimensional");
+        in.size = matrix.size();
+        in.type = matrix.type();
+    };
+    // Each question to an InputArray is a call that tries its kinds in turn, and GpuMat late.
+    if (in.side == Side::Device) {
+        describe(held<cuda::GpuMat>(array), 2);
+    } else {
+        describe(array, array.dims());
+    }
     if (in.size.width > maxSide || in.size.height > maxSide) {
         refuse(in.label(), text(in.size), "at most " + text(maxSide) + " a side");
     }

@@ -80,7 +80,7 @@ public:
             return (around_.image.row<T>(row(dy)) + around_.left + across(dx))[at_.x];
         if (reading_ == detail::Reading::Copied) {
             const T* const copied = around_.copy.row<T>(row(dy) - around_.top + around_.copyTop);
-            return copied[ptrdiff_t{at_.x} + around_.copyLeft + across(dx)];
+            return copied[Index{at_.x} + around_.copyLeft + across(dx)];
         }
         const int x = detail::borderIndex(column(dx), around_.image.cols, around_.border);
         const int y = detail::borderIndex(row(dy), around_.image.rows, around_.border);
@@ -98,8 +98,19 @@ public:
     PIXELOPS_FUNCTION Location location() const { return at_; }
 
 private:
-    static PIXELOPS_FUNCTION int across(int dx) { return detail::clamped(dx, -RadiusX, RadiusX); }
-    PIXELOPS_FUNCTION int column(int dx) const { return at_.x + around_.left + across(dx); }
+    // In these types a CPU's loop vectorizes, and a GPU's copy stays in registers.
+#ifdef __CUDA_ARCH__
+    using Index = int;
+#else
+    using Index = ptrdiff_t;
+#endif
+
+    static PIXELOPS_FUNCTION int across(int dx) {
+        return detail::clamped(dx, -RadiusX, RadiusX);
+    }
+    PIXELOPS_FUNCTION int column(int dx) const {
+        return at_.x + around_.left + across(dx);
+    }
     PIXELOPS_FUNCTION int row(int dy) const {
         return at_.y + around_.top + detail::clamped(dy, -RadiusY, RadiusY);
     }

@@ -16,6 +16,13 @@ struct alignas(IsAligned ? kWidestAccess<sizeof(T) * Count> : alignof(T)) Chunk 
     T pixels[Count];
 };
 
+//! Whether every row's chunks are aligned, counting from column `first`.
+template <class T, int Count>
+bool hasWholeChunks(const View& view, int first = 0) {
+    const size_t strides = (reinterpret_cast<uintptr_t>(view.data) + first * sizeof(T)) | view.step;
+    return strides % alignof(Chunk<T, Count, true>) == 0;
+}
+
 //! Bytes of a struct would otherwise be loaded and stored one by one.
 template <class Value>
 struct alignas(Value) InWords {
@@ -106,13 +113,9 @@ void queueRows(PointShape<ReadsLocation, Out, In...> shape, const Function& func
     // Sixteen bytes of the widest array; three channels take three words.
     constexpr size_t kWidest = std::max({sizeof(Out), sizeof(In)...});
     constexpr int kCount = kWidest > 8 ? 1 : kWidest > 4 ? 2 : kWidest > 2 ? 4 : 16 / kWidest;
-    constexpr size_t kAlignments[] = {alignof(Chunk<In, kCount, true>)...,
-                                      alignof(Chunk<Out, kCount, true>)};
-    bool isAligned = true;
-    for (size_t i = 0; i <= kInputs; ++i) {
-        const size_t strides = reinterpret_cast<uintptr_t>(on.views[i].data) | on.views[i].step;
-        isAligned = isAligned && strides % kAlignments[i] == 0;
-    }
+    [[maybe_unused]] const View* input = on.views;
+    const bool isAligned = (hasWholeChunks<In, kCount>(*input++) && ... &&
+                            hasWholeChunks<Out, kCount>(on.views[kInputs]));
     const auto launch = [&](auto kernel) {
         using Kernel = decltype(kernel);
         launchWarps<overPoints<Kernel, Function, kInputs>>(
@@ -150,12 +153,98 @@ __global__ void __launch_bounds__(kBlockThreads)
         dst.row<Out>(y)[x] = function(Neighbours(around, {x, y}, Reading::ByRule));
 }
 
+constexpr int kSquare = 4;
+
+//! The border rule of one direction, as far as one pixel out.
+struct Rim {
+    int size;
+    int first;
+    int last;
+
+    Rim(int size, Border border)
+        : size(size), first(borderIndex(-1, size, border)), last(borderIndex(size, size, border)) {}
+
+    __device__ int before(int index) const { return index > 0 ? index - 1 : first; }
+    __device__ int after(int index) const { return index + 1 < size ? index + 1 : last; }
+};
+
+//! Copies the square at (x, y) of the image, and what its windows reach of the ring round it.
+template <int RadiusX, int RadiusY, class In>
+__device__ __forceinline__ void copySquare(const View& image, Rim across, Rim down, int x, int y,
+                                           In (&copy)[kSquare + 2][kSquare + 2]) {
+    const int sides[] = {across.before(x), across.after(x + kSquare - 1)};
+    const auto copyRow = [&](const uint8_t* row, bool exists, In* to) {
+        const In* const pixels = reinterpret_cast<const In*>(row);
+        using Own = Chunk<In, kSquare, true>;
+        const Own own = exists ? loadWhole<Own>(pixels + unsigned(x)) : Own{};
+#pragma unroll
+        for (int i = 0; i < kSquare; ++i) to[i + 1] = own.pixels[i];
+#pragma unroll
+        for (int i = 0; i < 2 * RadiusX; ++i)
+            to[i * (kSquare + 1)] =
+                exists && sides[i] != kNoPixel ? pixels[unsigned(sides[i])] : In{};
+    };
+    const uint8_t* row = image.row(y);
+#pragma unroll
+    for (int i = 1; i <= kSquare; ++i, row += image.step) copyRow(row, true, copy[i]);
+    const int ends[] = {down.before(y), down.after(y + kSquare - 1)};
+#pragma unroll
+    for (int i = 0; i < 2 * RadiusY; ++i)
+        copyRow(image.row(ends[i]), ends[i] != kNoPixel, copy[i * (kSquare + 1)]);
+}
+
+//! Small pixels would cost a load a tap, so a lane copies a square of them to registers in words.
+//! The last band moves up to be whole, and the pixels past its last square go one to a lane.
+template <class Function, class Out, class In, int RadiusX, int RadiusY>
+__global__ void __launch_bounds__(kBlockThreads)
+    overSquares(Tiles tiles, Surroundings around, Rim across, Rim down, View dst,
+                Function function) {
+    using Neighbours = Window<In, RadiusX, RadiusY>;
+    const Tiles::Place place = tiles.ofWarp();
+    const int top = ::min(place.y, tiles.rows.end - kSquare);
+    const int left = (place.span * kWarp + laneIndex()) * kSquare;
+    const int whole = dst.cols - dst.cols % kSquare;
+    awaitEarlierKernels();
+    if (place.y >= tiles.rows.end) return;
+    if (left < whole) {
+        In copy[kSquare + 2][kSquare + 2];
+        copySquare<RadiusX, RadiusY>(around.image, across, down, around.left + left,
+                                     around.top + top, copy);
+        Surroundings square = around;
+        square.copy = {reinterpret_cast<uint8_t*>(copy), sizeof copy[0], kSquare + 2, kSquare + 2};
+        square.copyLeft = 1 - left;
+        square.copyTop = 1 - top;
+#pragma unroll
+        for (int y = 0; y < kSquare; ++y) {
+            Chunk<Out, kSquare, true> out;
+#pragma unroll
+            for (int x = 0; x < kSquare; ++x)
+                out.pixels[x] = function(Neighbours(square, {left + x, top + y}, Reading::Copied));
+            storeWhole(dst.row<Out>(top + y) + left, out);
+        }
+    }
+    const Location rest{whole + laneIndex() / kSquare, top + laneIndex() % kSquare};
+    if (rest.x < dst.cols && place.span + 1U == tiles.spans)
+        dst.row<Out>(rest.y)[rest.x] = function(Neighbours(around, rest, Reading::ByRule));
+}
+
 template <class Function, class Out, class In, int RadiusX, int RadiusY>
 void queueRows(WindowShape<Out, In, RadiusX, RadiusY> /*shape*/, const Function& function,
                const LoopViews& on, Rows rows, CudaStream stream) {
+    const View& dst = on.views[1];
+    if constexpr (sizeof(In) < 4 && RadiusX <= 1 && RadiusY <= 1) {
+        const View& image = on.around.image;
+        if (rows.count() >= kSquare && hasWholeChunks<In, kSquare>(image, on.around.left) &&
+            hasWholeChunks<Out, kSquare>(dst)) {
+            return launchWarps<overSquares<Function, Out, In, RadiusX, RadiusY>>(
+                Tiles(rows, kSquare, dst.cols, kWarp * kSquare), stream, on.around,
+                Rim(image.cols, on.around.border), Rim(image.rows, on.around.border), dst,
+                function);
+        }
+    }
     constexpr int kHeight = (2 * RadiusX + 1) * sizeof(In) <= 20 ? 8 : 2;
     launchWarps<overWindows<kHeight, Function, Out, In, RadiusX, RadiusY>>(
-        Tiles(rows, kHeight, on.views[1].cols, kWarp), stream, on.around, on.views[1], function);
+        Tiles(rows, kHeight, dst.cols, kWarp), stream, on.around, dst, function);
 }
 
 template <class Function>
