@@ -58,10 +58,6 @@ public:
     static void run(const Sampling& sampling, const View& image, const Patch& patch, uint8_t* out,
                     ptrdiff_t outStep) {
         const Sampler sampler(sampling, image, patch.y[0] >> kSubpixelBits);
-        for (int row = 0; row < patch.rows; ++row) {
-            prefetch<kWords * kPixelBytes>(out + row * outStep,
-                                           v_max(kWords * kPixelBytes, 128) + kCacheLine);
-        }
         if (sampler.isInterior(patch))
             return sampler.sampleInterior(patch.x, patch.y, patch.rows, out, outStep);
         sampler.sampleAnywhere(patch, out, outStep);
@@ -93,8 +89,8 @@ public:
             v_int32 x;
             v_int32 y;
             pixelsAt(row, x, y);
-            prefetch<1>(out, 3 * kCacheLine);
-            storeLowBytes<kPixelBytes>(out, gatherWords(base, start + bytesOver(x, y, step)));
+            prefetchLaterStrip(out);
+            storeLowBytes<kPixelBytes>(out, gatherWords(base, offsetsFrom(start, x, y, step)));
         }
         return true;
     }
@@ -135,54 +131,55 @@ private:
                            interior_.contain(patch.cornersX[1], patch.cornersY[1]));
     }
 
-    static PIXELOPS_INLINE v_int32 bytesOver(const v_int32& columns, const v_int32& rows,
-                                             ptrdiff_t step) {
-        return rows * splat<v_int32>(step) + timesConstant<kPixelBytes>(columns);
+    static PIXELOPS_INLINE v_int32 offsetsFrom(const v_int32& start, const v_int32& columns,
+                                               const v_int32& rows, ptrdiff_t step) {
+        return rows * splat<v_int32>(step) + (timesConstant<kPixelBytes>(columns) + start);
     }
 
     //! Of the first taps, from the start of `firstRow_`.
     PIXELOPS_INLINE v_int32 offsetsOf(const v_int32& x, const v_int32& y) const {
-        return bytesOver(firstTap<Taps>(x), firstTap<Taps>(y) - splat<v_int32>(firstRow_),
-                         image_.step);
+        return offsetsFrom(vx_setzero_s32(), firstTap<Taps>(x),
+                           firstTap<Taps>(y) - splat<v_int32>(firstRow_), image_.step);
     }
 
-    // Each step is a loop of its own: as one, they are too long a chain for a core to overlap.
+    //! Each row of a strip is in another cache line, which a core would not foresee.
+    static PIXELOPS_INLINE void prefetchLaterStrip(const uint8_t* out) {
+        prefetch<kWords * kPixelBytes>(out, v_max(kWords * kPixelBytes, 128) + kCacheLine);
+    }
+
+    //! One register of pixels. `first` has the offsets of their first taps from `base`.
+    static PIXELOPS_INLINE void sampleRow(const uint8_t* base, ptrdiff_t step, const int* first,
+                                          const int* xs, const int* ys, uint8_t* out) {
+        if constexpr (kBlendsBytes) {
+            Neighbours<Channels> upper;
+            Neighbours<Channels> lower;
+            upper.gather(base, vx_load(first));
+            lower.gather(base, lowerOffsets(vx_load(first), vx_load(ys), step));
+            storeLowBytes<Channels>(out, blend(upper, lower, vx_load(xs), vx_load(ys)));
+        } else if constexpr (Taps == 2 && Channels == 1 && sizeof(T) <= 4) {
+            blendGathered<T>(base, step, vx_load(first), vx_load(xs), vx_load(ys), out);
+        } else if constexpr (Taps == 1 && kPixelBytes <= 4) {
+            storeLowBytes<kPixelBytes>(out, gatherWords(base, vx_load(first)));
+        } else if constexpr (Taps == 1) {
+            PIXELOPS_UNROLL
+            for (int i = 0; i < kWords; ++i)
+                std::memcpy(out + i * kPixelBytes, base + first[i], kPixelBytes);
+        } else {
+            Interpolator<T, Channels, Taps>::row(base, step, first, xs, ys, out);
+        }
+    }
+
+    // The offsets have a loop of their own, so that no load waits for one.
     __attribute__((noinline)) void sampleInterior(const int* xs, const int* ys, int rows,
                                                   uint8_t* out, ptrdiff_t outStep) const {
-        const ptrdiff_t step = image_.step;
-        const uint8_t* const base = image_.row(firstRow_);
-        const auto at = [](const int* lanes, int row)
-                            PIXELOPS_INLINED { return vx_load(lanes + row * kWords); };
         alignas(64) int offsets[Patch::kMostRows * kWords];
         const Sampler local = *this;  // No store can change a copy, so it stays in registers.
-        for (int i = 0; i < rows; ++i)
-            v_store(offsets + i * kWords, local.offsetsOf(at(xs, i), at(ys, i)));
-        if constexpr (kBlendsBytes) {
-            for (int i = 0; i < rows; ++i) {
-                Neighbours<Channels> upper;
-                Neighbours<Channels> lower;
-                upper.gather(base, at(offsets, i));
-                lower.gather(base, lowerOffsets(at(offsets, i), at(ys, i), step));
-                storeLowBytes<Channels>(out + i * outStep,
-                                        blend(upper, lower, at(xs, i), at(ys, i)));
-            }
-        } else if constexpr (Taps == 2 && Channels == 1 && sizeof(T) <= 4) {
-            for (int i = 0; i < rows; ++i)
-                blendGathered<T>(base, step, at(offsets, i), at(xs, i), at(ys, i),
-                                 out + i * outStep);
-        } else if constexpr (Taps == 1 && kPixelBytes <= 4) {
-            for (int i = 0; i < rows; ++i)
-                storeLowBytes<kPixelBytes>(out + i * outStep, gatherWords(base, at(offsets, i)));
-        } else if constexpr (Taps == 1) {
-            for (int i = 0; i < rows; ++i) {
-                PIXELOPS_UNROLL
-                for (int k = 0; k < kWords; ++k)
-                    std::memcpy(out + i * outStep + k * kPixelBytes, base + offsets[i * kWords + k],
-                                kPixelBytes);
-            }
-        } else {
-            for (int i = 0; i < rows * kWords; i += kWords, out += outStep)
-                Interpolator<T, Channels, Taps>::row(base, step, offsets + i, xs + i, ys + i, out);
+        for (int i = 0; i < rows * kWords; i += kWords)
+            v_store(offsets + i, local.offsetsOf(vx_load(xs + i), vx_load(ys + i)));
+        const uint8_t* const base = image_.row(firstRow_);
+        for (int i = 0; i < rows * kWords; i += kWords, out += outStep) {
+            prefetchLaterStrip(out);
+            sampleRow(base, local.image_.step, offsets + i, xs + i, ys + i, out);
         }
     }
 
@@ -251,6 +248,7 @@ private:
         const Fill fill(sampling_);
         Stragglers stragglers;
         for (int row = 0; row < patch.rows; ++row, out += outStep) {
+            prefetchLaterStrip(out);
             const int* const xs = patch.x + row * kWords;
             const int* const ys = patch.y + row * kWords;
             const unsigned inside = v_signmask(interior.contain(vx_load(xs), vx_load(ys))) & exists;

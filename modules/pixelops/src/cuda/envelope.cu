@@ -23,6 +23,7 @@ __device__ __forceinline__ void finish(const EnvelopePlan& plan, const int* limi
 }
 
 constexpr int kPieceBytes = 16;
+constexpr int kCacheLine = 128;
 constexpr int kTapsTogether = 4;
 constexpr int kMostStretchBytes = 8 << 10;
 
@@ -38,36 +39,45 @@ struct Stretch {
         : rivals(std::max(std::gcd(plan.step, 4 * kWarp / sampleBytes) * sampleBytes / 4, 1)),
           lead((rivals - 1) * 4 / sampleBytes),
           terms(ceilDiv(2 * plan.halfLength + lead, kTapsTogether) * kTapsTogether),
-          pitch((ceilDiv(lead + (kWarp - 1) * plan.step + terms, kPieceBytes / sampleBytes) + 1) *
-                kPieceBytes / sampleBytes) {}
+          pitch((ceilDiv((lead + (kWarp - 1) * plan.step + terms) * sampleBytes, kCacheLine) + 1) *
+                kCacheLine / sampleBytes) {}
 };
+
+//! The warp copies what a line has from sample `begin` to `end`, and gets the place of `begin`.
+//! Each turn takes whole cache lines, for the fewest requests.
+template <class T>
+__device__ __forceinline__ const T* queueStretch(const T* line, int cols, int begin, int end,
+                                                 T* copy) {
+    constexpr int kPiece = kPieceBytes / sizeof(T);
+    const int skipped = misalignment(line + begin, kCacheLine) / static_cast<int>(sizeof(T));
+    const int origin = begin - skipped;
+    // Whole pieces lie between these, and single samples at the ends of the line.
+    const int head = v_max(skipped, kPiece - 1 - origin) & -kPiece;
+    const int tail = v_max(v_min(end - origin, (cols - origin) & -kPiece), head);
+#pragma unroll 4
+    for (int at = kPiece * laneIndex(); at < tail; at += kPiece * kWarp) {
+        if (at >= head) queueCopy(copy + at, line + origin + at);
+    }
+    const int x = origin + (laneIndex() < kPiece ? head : tail) + laneIndex() - kPiece;
+    if (laneIndex() < 2 * kPiece && x >= v_max(begin, 0) && x < v_min(end, cols))
+        copy[x - origin] = line[x];
+    return copy + skipped;
+}
 
 //! For windows that lie close. The warp copies their stretch, and each lane sums one window there.
 template <class T, class Sum>
 __global__ void __launch_bounds__(kBlockThreads)
     sumClose(Tiles tiles, EnvelopePlan plan, Stretch stretch, View src, View dst) {
-    extern __shared__ __align__(kPieceBytes) uint8_t memory[];
-    constexpr int kPiece = kPieceBytes / sizeof(T);
+    extern __shared__ __align__(kCacheLine) uint8_t memory[];
     T* const copy = reinterpret_cast<T*>(memory) + warpIndex() * stretch.pitch;
     int* const taps = reinterpret_cast<int*>(memory + sizeof(T) * kBlockWarps * stretch.pitch);
 
     const auto [y, span] = tiles.ofWarp();
     const T* const line = src.row<T>(v_min(y, tiles.rows.end - 1));
-    const int wanted = span * kWarp * plan.step - plan.halfLength - stretch.lead;
-    const int skipped = misalignment(line + wanted, kPieceBytes) / static_cast<int>(sizeof(T));
-    const int begin = wanted - skipped;
-    const int needed = skipped + stretch.lead + (kWarp - 1) * plan.step + 2 * plan.halfLength;
-    // Whole pieces lie between these, and single samples at the ends of the line.
-    const int head = begin < 0 ? ceilDiv(-begin, kPiece) * kPiece : 0;
-    const int tail = v_max(v_min(needed, (src.cols - begin) & -kPiece), head);
+    const int begin = span * kWarp * plan.step - plan.halfLength - stretch.lead;
+    const int end = begin + stretch.lead + (kWarp - 1) * plan.step + 2 * plan.halfLength;
     awaitEarlierKernels();
-#pragma unroll 4
-    for (int at = head + kPiece * laneIndex(); at < tail; at += kPiece * kWarp)
-        queueCopy(copy + at, line + begin + at);
-    if (const int at = laneIndex() + (laneIndex() < kPiece ? head : tail) - kPiece;
-        laneIndex() < 2 * kPiece && at >= 0 && at < needed && begin + at >= 0 &&
-        begin + at < src.cols)
-        copy[at] = line[begin + at];
+    const T* const copied = queueStretch(line, src.cols, begin, end, copy);
 #pragma unroll 1
     for (int i = static_cast<int>(threadIdx.x); i < stretch.lead + stretch.terms;
          i += kBlockThreads) {
@@ -79,7 +89,7 @@ __global__ void __launch_bounds__(kBlockThreads)
 
     const int output = span * kWarp + laneIndex();
     if (y >= tiles.rows.end || output >= dst.cols) return;
-    const T* const window = copy + skipped + stretch.lead + laneIndex() * plan.step;
+    const T* const window = copied + stretch.lead + laneIndex() * plan.step;
     const int early = laneIndex() * stretch.rivals / kWarp * static_cast<int>(4 / sizeof(T));
     Sum sum = 0;
 #pragma unroll 2

@@ -19,6 +19,16 @@ namespace cv::pixelops::detail {
 struct LoopViews {
     const View* views;
     Surroundings around;  //!< For windows, in place of the first view.
+
+    //! The part of some rows of the output whose windows lie in the image.
+    Rect awayFromBorders(Rows rows, Size radius) const {
+        const int cols = views[1].cols;
+        const int left = clamped(radius.width - around.left, 0, cols);
+        const int right = clamped(around.image.cols - radius.width - around.left, left, cols);
+        const int top = clamped(radius.height - around.top, rows.begin, rows.end);
+        const int bottom = clamped(around.image.rows - radius.height - around.top, top, rows.end);
+        return {left, top, right - left, bottom - top};
+    }
 };
 
 struct Loop {

@@ -91,12 +91,13 @@ inline void computeRows(WindowShape<Out, In, RadiusX, RadiusY> /*shape*/, const 
         }
     };
     const int narrowest = std::min(kLoopRun, dst.cols);
-    int left = clamped(RadiusX - on.around.left, 0, dst.cols);
-    int right = clamped(on.around.image.cols - RadiusX - on.around.left, left, dst.cols);
+    const Rect inner = on.awayFromBorders(rows, {RadiusX, RadiusY});
+    int left = inner.x;
+    int right = inner.br().x;
     if (left > 0) left = std::max(left, narrowest);
     if (right < dst.cols) right = std::max(std::min(right, dst.cols - narrowest), left);
-    const int top = clamped(RadiusY - on.around.top, rows.begin, rows.end);
-    const int bottom = clamped(on.around.image.rows - RadiusY - on.around.top, top, rows.end);
+    const int top = inner.y;
+    const int bottom = inner.br().y;
     fill(on.around, {left, top, right - left, bottom - top}, Constant<Reading::Inside>());
 
     constexpr int kWidth = 4 * kLoopRun;
