@@ -134,6 +134,7 @@ refused 'cameraMatrix in scanner.yml is not' fringe fringe_captures "${sequence[
 verdict=$("$bin/pixelops_tutorial")
 [[ $verdict == *'same picture'* && $verdict == *GPU* ]] || fail "the tutorial said: $verdict"
 
+refused 'there is no option --budgit' perf --budgit=1
 "$bin/pixelops_perf" --gtest_filter='*_blur_3x3_8UC1.*' --budget=0.001 --widest=128 \
     --gtest_output=xml:times.xml 2>/dev/null
 [[ $("$bin/pixelops_report" times.xml --html=page.html) == *cv::boxFilter* ]] || fail "the table lacks the peer"
