@@ -151,6 +151,13 @@ TEST_P(Box, TakesWindowsLargerThanTheImage) {
     }
 }
 
+// The CPU keeps fewer such rows than the window has.
+TEST_P(Box, TakesTallWindowsOnLongRowsOfFloats) {
+    const Mat src = randomMat({12000, 70}, CV_32FC4);
+    const Filter filter{{1, 25}};
+    ASSERT_RIGHT(src, filter);
+}
+
 TEST_P(Box, IsRightAcrossStripsAndThreads) {
     for (const int type : {CV_8UC1, CV_16UC3, CV_32FC1}) {
         const Mat src = randomMat({1500, 700}, type);

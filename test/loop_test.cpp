@@ -137,6 +137,24 @@ PIXELOPS_PROPERTY(OwnLoop, Windows) {
             }};
 }
 
+PIXELOPS_PROPERTY(OwnLoop, WindowsOfOtherTypes) {
+    const int border = dice.pick({BORDER_CONSTANT, BORDER_REPLICATE, BORDER_REFLECT_101});
+    const std::vector<Tilting> all = tiltings(border);
+    const Tilting& tilt = all[dice.whole(0, static_cast<int>(all.size()) - 1)];
+    const int wholeDepth = CV_MAT_DEPTH(tilt.type) == CV_8U ? CV_8U : CV_16S;
+    Mat image = dice.mat(dice.size(), CV_MAKETYPE(wholeDepth, CV_MAT_CN(tilt.type)));
+    image.convertTo(image, tilt.type);
+    const Mat kernel = tabulated<double>(tilt.radius * 2 + Size(1, 1), [&](Point at) {
+        return tiltAt(at.x - tilt.radius.width, at.y - tilt.radius.height);
+    });
+    return {tilt.run, {image}, [=](const auto& out) {
+                Mat expected;
+                filter2D(inDoubles(image), expected, -1, kernel, {-1, -1}, 0, border);
+                expected.convertTo(expected, tilt.outDepth);
+                EXPECT_TRUE(matches(out[0], expected)) << border;
+            }};
+}
+
 PIXELOPS_PROPERTY(OwnLoop, Coordinates) {
     const Size size = dice.size();
     const Mat src = dice.mat(size, sampledType(dice));

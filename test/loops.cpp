@@ -41,6 +41,23 @@ Runner weighing(bool wide, int borderType) {
     };
 }
 
+template <class In, class Out, int Channels, int RadiusX, int RadiusY>
+Tilting tilting(int borderType) {
+    return {CV_MAKETYPE(DataType<In>::depth, Channels),
+            DataType<Out>::depth,
+            {RadiusX, RadiusY},
+            [=](const Arrays& a, cuda::Stream* stream) {
+                PIXELOPS_CALL(mapWindows, a[0], a[1], Tilt<In, Out, Channels, RadiusX, RadiusY>(),
+                              borderType);
+            }};
+}
+
+std::vector<Tilting> tiltings(int borderType) {
+    return {tilting<uchar, uchar, 1, 1, 1>(borderType), tilting<uchar, uchar, 3, 1, 0>(borderType),
+            tilting<short, short, 1, 0, 1>(borderType), tilting<uchar, int, 2, 1, 1>(borderType),
+            tilting<float, short, 1, 2, 2>(borderType)};
+}
+
 Runner warping(Affine map, Size dsize, int interpolation, int borderType, const Scalar& fill) {
     return [=](const Arrays& a, cuda::Stream* stream) {
         PIXELOPS_CALL(mapCoordinates, a[0], a[1], dsize, map, interpolation, borderType, fill);

@@ -48,6 +48,37 @@ struct Weigh {
     }
 };
 
+//! Sums of these times whole numbers are exact in any order.
+PIXELOPS_FUNCTION float tiltAt(int dx, int dy) {
+    return static_cast<float>(4 + dx + 3 * dy) / 16;
+}
+
+//! Correlates each channel with a kernel of tiltAt().
+template <class In, class Out, int Channels, int RadiusX, int RadiusY>
+struct Tilt {
+    PIXELOPS_FUNCTION Pixel<Out, Channels> operator()(
+        const Window<Pixel<In, Channels>, RadiusX, RadiusY>& w) const {
+        Pixel<Out, Channels> result{};
+        for (int c = 0; c < Channels; ++c) {
+            float sum = 0;
+            for (int dy = -RadiusY; dy <= RadiusY; ++dy) {
+                for (int dx = -RadiusX; dx <= RadiusX; ++dx)
+                    sum += static_cast<float>(w(dx, dy)[c]) * tiltAt(dx, dy);
+            }
+            result[c] = saturate<Out>(sum);
+        }
+        return result;
+    }
+};
+
+//! One instance of Tilt.
+struct Tilting {
+    int type;
+    int outDepth;
+    Size radius;
+    detail::Runner run;
+};
+
 struct Affine {
     float xx, xy, x0, yx, yy, y0;
 
@@ -71,6 +102,7 @@ detail::Runner mixing();
 detail::Runner ramping();
 detail::Runner narrowing();
 detail::Runner weighing(bool wide, int borderType);
+std::vector<Tilting> tiltings(int borderType);
 detail::Runner warping(Affine map, Size dsize, int interpolation, int borderType,
                        const Scalar& fill);
 CrossoverReport crossoverOfTint(const CrossoverParams& params);

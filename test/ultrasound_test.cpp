@@ -118,6 +118,19 @@ PIXELOPS_PROPERTY(Ultrasound, Compressions) {
             }};
 }
 
+// A GPU's kernel changes where a warp's windows outgrow its shared memory.
+TEST_P(Ultrasound, EnvelopeIsExactForWindowsFarApart) {
+    for (const int depth : {CV_16S, CV_32S}) {
+        const Mat lines = randomMat({9001, 3}, depth);
+        for (const Mat& taps : {randomMat({16, 1}, CV_8S), randomMat({512, 1}, CV_16S)}) {
+            for (const int step : {32, 33, 63, 64, 96, 97, 127, 128, 200}) {
+                const Fir fir{taps, 1001, step};
+                ASSERT_TRUE(matches(run(fir, lines), referenceEnvelope(lines, fir))) << step;
+            }
+        }
+    }
+}
+
 TEST_P(Ultrasound, EnvelopeSurvivesTheMostNegativeSamples) {
     const Mat shorts(2, 1500, CV_16S, Scalar(SHRT_MIN));
     const Fir unit{Mat(detail::referenceHalfTaps()), 128, 3};
@@ -125,9 +138,9 @@ TEST_P(Ultrasound, EnvelopeSurvivesTheMostNegativeSamples) {
 
     for (const Mat& lines : {shorts, Mat(2, 1500, CV_32S, Scalar(INT_MIN))}) {
         for (const int tap : {SHRT_MIN, SHRT_MAX}) {
-            for (const int count : {1, 512}) {
+            for (const auto& [count, step] : {std::pair(1, 3), {512, 3}, {1, 200}, {512, 200}}) {
                 for (const int divisor : {1, -1, INT_MIN, 33554433}) {
-                    const Fir fir{Mat(1, count, CV_16S, Scalar(tap)), divisor, 3};
+                    const Fir fir{Mat(1, count, CV_16S, Scalar(tap)), divisor, step};
                     ASSERT_TRUE(matches(run(fir, lines), referenceEnvelope(lines, fir)))
                         << count << " taps of " << tap << " over " << divisor;
                 }

@@ -1,5 +1,5 @@
-// Loads from scattered places, and from small tables. Like cpu/primitives.hpp, each has a portable
-// version and is tested on every tier.
+// Loads from scattered places, and from small tables. Like cpu/primitives.hpp, what kernels use
+// has a portable version and is tested on every tier.
 #pragma once
 
 #include "cpu/primitives.hpp"

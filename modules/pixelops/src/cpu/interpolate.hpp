@@ -10,9 +10,9 @@ namespace cv::pixelops::detail {
 inline namespace PIXELOPS_TIER {
 
 //! Where blend() wants its lower taps. A byte cannot hold the weight 256, so a position on a
-//! row takes that row twice.
+//! row takes that row twice, with the weights 255 and 1.
 PIXELOPS_INLINE v_int32 lowerOffsets(const v_int32& upper, const v_int32& y, ptrdiff_t step) {
-    return upper + (splat<v_int32>(step) & (y << (32 - kSubpixelBits) != vx_setzero_s32()));
+    return upper + (splat<v_int32>(step) & ((y << (32 - kSubpixelBits)) != vx_setzero_s32()));
 }
 
 //! blendBytes() for a register of pixels: one dot product down, one across.

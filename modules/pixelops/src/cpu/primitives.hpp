@@ -58,7 +58,7 @@ PIXELOPS_INLINE v_int64 addProductsAnywhere(const v_int64& sum, const v_int32& a
 #endif
 }
 
-//! The sum of each pair of bytes times a pair of weights that add up to 256, less 32768.
+//! For each pair of bytes, their weighted sum less 32768. A pair of weights adds up to 256.
 PIXELOPS_INLINE v_int16 weighPairs(const v_uint8& bytes, const v_uint8& weights) {
 #if CV_SIMD512
     return v_int16(_mm512_maddubs_epi16(weights.val, (bytes ^ splat<v_uint8>(128)).val));

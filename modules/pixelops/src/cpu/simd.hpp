@@ -63,7 +63,7 @@
 #include "math/lanes.hpp"
 #include "runtime/kernel.hpp"
 
-#if CV_VERSION_MAJOR * 100 + CV_VERSION_MINOR >= 411
+#if CV_VERSION_MAJOR * 100 + CV_VERSION_MINOR >= (CV_NEON ? 409 : 411)
 // These versions have only the named functions.
 namespace cv::CV_CPU_OPTIMIZATION_HAL_NAMESPACE {
 #define PIXELOPS_OPERATOR(symbol, function)                                  \

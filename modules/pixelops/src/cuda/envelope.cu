@@ -51,7 +51,7 @@ __device__ __forceinline__ const T* queueStretch(const T* line, int cols, int be
     constexpr int kPiece = kPieceBytes / sizeof(T);
     const int skipped = misalignment(line + begin, kCacheLine) / static_cast<int>(sizeof(T));
     const int origin = begin - skipped;
-    // Whole pieces lie between these, and single samples at the ends of the line.
+    // Counted from `origin`, whole pieces lie between these. The line's ends go sample by sample.
     const int head = v_max(skipped, kPiece - 1 - origin) & -kPiece;
     const int tail = v_max(v_min(end - origin, (cols - origin) & -kPiece), head);
 #pragma unroll 4

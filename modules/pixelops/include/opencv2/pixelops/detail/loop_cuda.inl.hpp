@@ -1,6 +1,8 @@
 // A user's function over rows of device memory.
 #pragma once
 
+#include "opencv2/pixelops/detail/chunk.inl.hpp"
+#include "opencv2/pixelops/detail/loop_shape.inl.hpp"
 #include "opencv2/pixelops/detail/loop_windows.inl.hpp"
 
 namespace cv::pixelops::detail {

@@ -39,13 +39,13 @@ struct Margin {
 template <int Height, class Function, class Out, class In, int RadiusX, int RadiusY>
 __global__ void __launch_bounds__(kBlockThreads)
     overWindows(Tiles tiles, Margin margin, Surroundings around, View dst, Function function) {
-    using Neighbours = Window<In, RadiusX, RadiusY>;
+    using UsersWindow = Window<In, RadiusX, RadiusY>;
     awaitEarlierKernels();
     if (blockIdx.x < margin.blocks()) {
         const int64_t index = int64_t{blockIdx.x} * kBlockThreads + threadIdx.x;
         if (index >= margin.count()) return;
         const Location at = margin.at(index);
-        dst.row<Out>(at.y)[at.x] = function(Neighbours(around, at, Reading::ByRule));
+        dst.row<Out>(at.y)[at.x] = function(UsersWindow(around, at, Reading::ByRule));
         return;
     }
     const Tiles::Place place = tiles.at((blockIdx.x - margin.blocks()) * kBlockWarps + warpIndex());
@@ -56,9 +56,11 @@ __global__ void __launch_bounds__(kBlockThreads)
     Out results[Height];
 #pragma unroll
     for (int i = 0; i < Height; ++i)
-        results[i] = function(Neighbours(around, {x, top + i}, Reading::Inside));
+        results[i] = function(UsersWindow(around, {x, top + i}, Reading::Inside));
 #pragma unroll
-    for (int i = 0; i < Height; ++i) dst.row<Out>(top + i)[x] = results[i];
+    for (int i = 0; i < Height; ++i) {
+        if (top + i >= place.y) dst.row<Out>(top + i)[x] = results[i];
+    }
 }
 
 constexpr int kSquare = 4;
@@ -107,7 +109,7 @@ template <class Function, class Out, class In, int RadiusX, int RadiusY>
 __global__ void __launch_bounds__(kBlockThreads)
     overSquares(Tiles tiles, Surroundings around, Rim across, Rim down, View dst,
                 Function function) {
-    using Neighbours = Window<In, RadiusX, RadiusY>;
+    using UsersWindow = Window<In, RadiusX, RadiusY>;
     const Tiles::Place place = tiles.ofWarp();
     const int top = ::min(place.y, tiles.rows.end - kSquare);
     const int left = (place.span * kWarp + laneIndex()) * kSquare;
@@ -127,13 +129,13 @@ __global__ void __launch_bounds__(kBlockThreads)
             Chunk<Out, kSquare, true> out;
 #pragma unroll
             for (int x = 0; x < kSquare; ++x)
-                out.pixels[x] = function(Neighbours(square, {left + x, top + y}, Reading::Copied));
-            storeWhole(dst.row<Out>(top + y) + left, out);
+                out.pixels[x] = function(UsersWindow(square, {left + x, top + y}, Reading::Copied));
+            if (top + y >= place.y) storeWhole(dst.row<Out>(top + y) + left, out);
         }
     }
     const Location rest{whole + laneIndex() / kSquare, top + laneIndex() % kSquare};
-    if (rest.x < dst.cols && place.span + 1U == tiles.spans)
-        dst.row<Out>(rest.y)[rest.x] = function(Neighbours(around, rest, Reading::ByRule));
+    if (rest.x < dst.cols && rest.y >= place.y && place.span + 1U == tiles.spans)
+        dst.row<Out>(rest.y)[rest.x] = function(UsersWindow(around, rest, Reading::ByRule));
 }
 
 template <class Function, class Out, class In, int RadiusX, int RadiusY>
