@@ -7,7 +7,6 @@ inline namespace PIXELOPS_TIER {
 
 template <class T>
 float peakOf(const View& amplitudes, Rows rows) {
-    if (rows.count() == 0) return 0;
     v_float32 peaks[] = {vx_setzero_f32(), vx_setzero_f32(), vx_setzero_f32(), vx_setzero_f32()};
     for (int y = rows.begin; y < rows.end; ++y) {
         const auto raise = [&](const void* samples) PIXELOPS_INLINED {
@@ -25,11 +24,13 @@ float peakOf(const View& amplitudes, Rows rows) {
 template <>
 void cpuKernel<kTier>(const PeakPlan& plan, const View* views, Rows rows) {
     const View& src = views[PeakPlan::kSrc];
+    if (ranInNarrowerRegisters(plan, views, rows, src.cols)) return;
+    // Only the highest of the peaks counts, so these parts share one.
+    const Rows ofParts{partOf(src.rows, rows.begin, PeakPlan::kPeakCount).begin,
+                       partOf(src.rows, rows.end - 1, PeakPlan::kPeakCount).end};
     withType<uint16_t, int16_t, int, float>(plan.depth, [&](auto sample) {
-        for (int i = rows.begin; i < rows.end; ++i) {
-            views[PeakPlan::kPeaks].row<float>(0)[i] =
-                peakOf<decltype(sample)>(src, partOf(src.rows, i, PeakPlan::kPeakCount));
-        }
+        const float peak = peakOf<decltype(sample)>(src, ofParts);
+        for (int i = rows.begin; i < rows.end; ++i) views[PeakPlan::kPeaks].row<float>(0)[i] = peak;
     });
 }
 
