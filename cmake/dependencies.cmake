@@ -7,11 +7,14 @@ if(opencv_has_cuda)
   check_language(CUDA)
   if(NOT CMAKE_CUDA_COMPILER)
     unset(CMAKE_CUDA_COMPILER CACHE)
-    message(FATAL_ERROR "${OpenCV_DIR} was built with CUDA, but nvcc was not found. "
-      "Name the one that built it: -DCMAKE_CUDA_COMPILER=/path/to/nvcc")
+    message(FATAL_ERROR "${OpenCV_DIR} was built with CUDA, but no working nvcc was found. "
+      "Name the one that built it, and a g++ that it supports: "
+      "-DCMAKE_CUDA_COMPILER=/path/to/nvcc -DCMAKE_CUDA_HOST_COMPILER=g++-12")
   endif()
   set(given ${CMAKE_CUDA_ARCHITECTURES} $ENV{CUDAARCHS})
   enable_language(CUDA)
+  # FindCUDAToolkit would prefer another toolkit's runtime in a system folder to nvcc's own.
+  find_library(CUDA_CUDART cudart HINTS ${CMAKE_CUDA_HOST_IMPLICIT_LINK_DIRECTORIES})
   # That caches nvcc's default, which the next run must not take for the user's choice.
   if(NOT given)
     set(PIXELOPS_NVCC_DEFAULT "${CMAKE_CUDA_ARCHITECTURES}" CACHE INTERNAL "")
@@ -21,7 +24,11 @@ if(opencv_has_cuda)
   endif()
 endif()
 
-find_package(OpenCV REQUIRED COMPONENTS core imgproc)
+# An OpenCV built without ENABLE_CUDA_FIRST_CLASS_LANGUAGE calls FindCUDA, which later policies remove.
+block(SCOPE_FOR POLICIES)
+  cmake_policy(VERSION 3.26)
+  find_package(OpenCV REQUIRED COMPONENTS core imgproc)
+endblock()
 if(OpenCV_VERSION VERSION_LESS 4.6)
   message(FATAL_ERROR "pixelops needs OpenCV 4.6 or later; ${OpenCV_DIR} is ${OpenCV_VERSION}")
 endif()

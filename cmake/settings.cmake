@@ -3,17 +3,13 @@ set(module "${PROJECT_SOURCE_DIR}/modules/pixelops")
 
 # The settings of every target of this project, and of none outside it.
 function(pixelops_configure target)
-  set(warnings -Wall -Wextra -Wshadow -Wpedantic)
-  set(cuda_warnings -Xcompiler=-Wall,-Wextra)
-  if(PIXELOPS_WERROR)
-    list(APPEND warnings -Werror)
-    list(APPEND cuda_warnings -Werror=all-warnings -Xcompiler=-Werror)
-  endif()
   # A parent project that names no build type would otherwise get unoptimized kernels.
   target_compile_options(${target} PRIVATE "$<$<CONFIG:>:-O3>"
-    "$<$<COMPILE_LANGUAGE:CXX>:${warnings};${PIXELOPS_CXX_FLAGS}>"
-    "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_warnings};${PIXELOPS_CUDA_FLAGS}>")
-  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CUDA_STANDARD 17)
+    "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wpedantic;${PIXELOPS_CXX_FLAGS}>"
+    "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall$<COMMA>-Wextra;${PIXELOPS_CUDA_FLAGS}>")
+  # CUDA 12 stops at C++20, and so do the headers that nvcc reads.
+  set_target_properties(${target} PROPERTIES CXX_STANDARD 23 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF
+    CXX_SCAN_FOR_MODULES OFF CUDA_STANDARD 20 COMPILE_WARNING_AS_ERROR ${PIXELOPS_WERROR})
   if(PIXELOPS_CUDA)
     set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES "${PIXELOPS_CUDA_ARCHITECTURES}")
   endif()

@@ -48,8 +48,8 @@ void addWarps(std::vector<Contest>& contests) {
         contests.push_back(warp(Warp::Polar, CV_8UC3, interpolation + WARP_INVERSE_MAP));
     }
     for (const int type : {CV_8UC1, CV_8UC3, CV_32FC1}) {
-        for (const int flags : {+INTER_CUBIC, +INTER_LANCZOS4, INTER_LINEAR + WARP_POLAR_LOG,
-                                INTER_LINEAR + WARP_POLAR_LOG + WARP_INVERSE_MAP}) {
+        for (const int flags : {+INTER_CUBIC, +INTER_LANCZOS4, +INTER_LINEAR + WARP_POLAR_LOG,
+                                +INTER_LINEAR + WARP_POLAR_LOG + WARP_INVERSE_MAP}) {
             contests.push_back(warp(Warp::Polar, type, flags));
         }
     }

@@ -52,9 +52,7 @@ void studyHostTime() {
         const auto queueAll = [&] {
             for (int i = 0; i < kQueued; ++i) call();
         };
-        return secondsOfEach(
-                   101, [&] { stream.waitForCompletion(); }, queueAll)[50] /
-               kQueued;
+        return secondsOfEach(101, [&] { stream.waitForCompletion(); }, queueAll)[50] / kQueued;
     };
     for (const Workload& workload : workloads()) {
         // It waits for the stream.
@@ -88,27 +86,20 @@ void studyStalls() {
         report(name,
                "median " + duration(seconds[250]) + ", 99th percentile " + duration(seconds[494]));
     };
-    study(
-        "alone", [] {}, runOurs);
+    study("alone", [] {}, runOurs);
     study("afterRemap", runTheirs, runOurs);
-    study(
-        "remapAlone", [] {}, runTheirs);
+    study("remapAlone", [] {}, runTheirs);
     study("remapAfterOurs", runOurs, runTheirs);
 
-    std::atomic<bool> stop{false};
-    std::vector<std::thread> spinners(getNumberOfCPUs());
-    for (std::thread& spinner : spinners) {
-        spinner = std::thread([&] {
-            while (!stop) {
+    std::vector<std::jthread> spinners(getNumberOfCPUs());
+    for (std::jthread& spinner : spinners) {
+        spinner = std::jthread([](const std::stop_token& token) {
+            while (!token.stop_requested()) {
             }
         });
     }
-    study(
-        "busyMachine", [] {}, runOurs);
-    study(
-        "remapOnBusyMachine", [] {}, runTheirs);
-    stop = true;
-    for (std::thread& spinner : spinners) spinner.join();
+    study("busyMachine", [] {}, runOurs);
+    study("remapOnBusyMachine", [] {}, runTheirs);
 }
 
 //! The most heap that is in use, beyond what was before, while `call` runs.

@@ -3,7 +3,6 @@ add_library(test_rig STATIC main.cpp rig.cpp trials.cpp
   "${module}/src/workloads.cpp" "${module}/src/measure/buffers.cpp")
 pixelops_use_internals(test_rig)
 target_include_directories(test_rig PUBLIC . "${module}/include")
-target_compile_features(test_rig PUBLIC cxx_std_17)
 target_link_libraries(test_rig PUBLIC opencv_imgcodecs GTest::gmock GTest::gtest)
 
 set(PIXELOPS_SKIPPED_TESTS "" CACHE STRING "A GoogleTest filter of the CPU's tests that ctest leaves out")

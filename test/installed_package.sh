@@ -20,5 +20,5 @@ dpkg-deb --extract "$scratch"/libpixelops-dev_*.deb "$scratch/root"
 PKG_CONFIG_PATH=$(dirname "$(find "$scratch/root" -name pixelops.pc)")
 export PKG_CONFIG_PATH
 read -ra flags < <(pkg-config --cflags --libs pixelops)
-"$2" -std=c++17 "$consumer/main.cpp" "${flags[@]}" -o "$scratch/by_hand"
+"$2" -std=c++20 "$consumer/main.cpp" "${flags[@]}" -o "$scratch/by_hand"
 LD_LIBRARY_PATH=$(pkg-config --variable=libdir pixelops) "$scratch/by_hand"

@@ -64,7 +64,7 @@ TEST_P(Limits, ANarrowViewOfAVastMatrixIsAsItsClone) {
     for (const Workload& workload :
          {detail::boxWorkload(CV_16U, 5), detail::compressWorkload(CV_16U, true),
           detail::ratioWorkload(CV_16U),
-          Workload{"polar", CV_16U, [](const Arrays&a, cuda::Stream*stream) {
+          Workload{"polar", CV_16U, [](const Arrays& a, cuda::Stream* stream) {
                        PIXELOPS_CALL(warpPolar, a[0], a[1], Size(3000, 400), Point2f(50, 25000),
                                      25000, INTER_LINEAR + WARP_FILL_OUTLIERS);
                    }}}) {
@@ -148,24 +148,12 @@ TEST(PastTheLimits, TheRefusalNeedsNoMemory) {
         Mat dst;
         std::vector<Mat> list;
         for (const auto& call : std::vector<std::function<void()>>{
-                 [&] {
-                     pixelops::blur(claimed, dst, {3, 3});
-                 },
-                 [&] {
-                     pixelops::blur(small, dst, {8192, 8192});
-                 },
-                 [&] {
-                     pixelops::warpPolar(small, dst, {100000, 100000}, {}, 4, 0);
-                 },
-                 [&] {
-                     pixelops::unwrapPanorama(small, dst, {{}, 0, 500000.0});
-                 },
-                 [&] {
-                     pixelops::scanConvert(small, dst, Probe::phased(1, 100), {{}, 3e-4});
-                 },
-                 [&] {
-                     pixelops::generateFringes(list, {1 << 24, 1 << 24}, {{16}});
-                 }}) {
+                 [&] { pixelops::blur(claimed, dst, {3, 3}); },
+                 [&] { pixelops::blur(small, dst, {8192, 8192}); },
+                 [&] { pixelops::warpPolar(small, dst, {100000, 100000}, {}, 4, 0); },
+                 [&] { pixelops::unwrapPanorama(small, dst, {{}, 0, 500000.0}); },
+                 [&] { pixelops::scanConvert(small, dst, Probe::phased(1, 100), {{}, 3e-4}); },
+                 [&] { pixelops::generateFringes(list, {1 << 24, 1 << 24}, {{16}}); }}) {
             if (refusalOf(call).find("it must be") == std::string::npos) _exit(1);
         }
         _exit(0);

@@ -15,7 +15,7 @@ Mat tabulated(Size size, const At& at) {
     for (int y = 0; y < size.height; ++y) {
         for (int x = 0; x < size.width; ++x) table(y, x) = at(Point(x, y));
     }
-    return std::move(table);
+    return table;
 }
 
 TEST_P(OwnLoop, MapsOneToFourInputs) {
@@ -172,12 +172,12 @@ PIXELOPS_PROPERTY(OwnLoop, Coordinates) {
     return {
         warping(map, dice.size(3000), interpolation, border, fill), {src}, [=](const auto& out) {
             const Mat image = inDoubles(src);
-            EXPECT_TRUE(isSampled(
-                out[0],
-                [&](Point at, Nudge nudge) {
-                    const Coordinates from = map({at.x, at.y});
-                    return sampleAt(image, nudge({from.x, from.y}), interpolation, edges, fill);
-                }))
+            EXPECT_TRUE(isSampled(out[0],
+                                  [&](Point at, Nudge nudge) {
+                                      const Coordinates from = map({at.x, at.y});
+                                      return sampleAt(image, nudge({from.x, from.y}), interpolation,
+                                                      edges, fill);
+                                  }))
                 << interpolation << " " << border;
         }};
 }

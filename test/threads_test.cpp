@@ -41,13 +41,10 @@ TEST_F(Threads, WorkAgainInAForkedChild) {
 }
 
 TEST_F(Threads, WorkInAChildThatWasForkedDuringOtherCalls) {
-    std::atomic<bool> stop{false};
-    std::thread busy([&] {
-        while (!stop) EXPECT_TRUE(blursRight());
+    const std::jthread busy([&](const std::stop_token& token) {
+        while (!token.stop_requested()) EXPECT_TRUE(blursRight());
     });
     for (int i = 0; i < 20; ++i) EXPECT_EQ(statusOfChild([&] { return blursRight(); }), 0);
-    stop = true;
-    busy.join();
 }
 
 TEST_F(Threads, ServeCallsWhileTheProcessEnds) {

@@ -68,6 +68,7 @@ build_targets() {
     local selection options=()
     build=$root/build/$flavour
     need_build_packages
+    [ "$flavour" != cuda ] || choose_cuda_host_compiler
     selection=$(select_opencv) || exit
     [ -z "$selection" ] || mapfile -t options <<<"$selection"
     [ "$flavour" != sanitize ] || options+=(-DCMAKE_BUILD_TYPE=Sanitize -DPIXELOPS_INSTALL=OFF

@@ -27,7 +27,7 @@ read_opencv_option() {
     esac
 }
 
-need_opencv_packages() { need_packages g++ cmake ninja-build xz-utils zlib1g-dev libpng-dev libjpeg-dev "$@"; }
+need_opencv_packages() { need_packages ninja-build xz-utils zlib1g-dev libpng-dev libjpeg-dev "$@"; }
 
 has_nvcc_and_npp() {
     [ -x "$1/bin/nvcc" ] &&
@@ -63,10 +63,16 @@ choose_cuda() {
     mkdir -p "$cache"
     toolkit=${toolkit:-$(find_toolkit)}
     has_nvcc_and_npp "$toolkit" || fail "$toolkit lacks bin/nvcc or npp.h; install the toolkit's compiler and NPP"
+    choose_cuda_host_compiler
     # shellcheck disable=SC2034
     cuda_options=(-DBUILD_SHARED_LIBS=OFF -DCMAKE_CXX_STANDARD=17 -DWITH_CUDA=ON
         -DENABLE_CUDA_FIRST_CLASS_LANGUAGE=ON -DCUDA_ARCH_BIN="$arch" -DCUDA_ARCH_PTX=
         -DCMAKE_CUDA_COMPILER="$toolkit/bin/nvcc" -DCUDAToolkit_ROOT="$toolkit")
+    # CMake would prefer another toolkit's runtime in a system folder.
+    local runtime
+    for runtime in "$toolkit"/lib{,64}/libcudart.so; do
+        [ ! -f "$runtime" ] || cuda_options+=(-DCUDA_CUDART="$runtime")
+    done
 }
 
 # Debian and Ubuntu keep the same tarballs, in different parts of their mirrors.
@@ -116,6 +122,8 @@ build_opencv() {
         off+=("-D$option=OFF")
     done
     mkdir -p "$folder"
+    # OpenCV 4.10 asks for the policies of a CMake that 4.0 dropped, also in the scripts that it runs.
+    local -x CMAKE_POLICY_VERSION_MINIMUM=3.5
     cmake -G Ninja -S "$opencv" -B "$folder" "${off[@]}" -DCMAKE_BUILD_TYPE=Release \
         -DCMAKE_INSTALL_PREFIX="$prefix" -DCMAKE_INSTALL_LIBDIR=lib "${@:3}" \
         >"$folder/configure.log" 2>&1 || fail "OpenCV did not configure; see $folder/configure.log"

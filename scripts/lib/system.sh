@@ -38,7 +38,14 @@ need_packages() {
 }
 
 need_build_packages() {
-    need_packages g++ cmake ninja-build libgtest-dev libgmock-dev libpugixml-dev libyuv-dev pkg-config dpkg-dev file
+    need_packages ninja-build libgtest-dev libgmock-dev libpugixml-dev libyuv-dev pkg-config dpkg-dev file
+}
+
+# No nvcc takes GCC 16 for the host's side of a CUDA file, and every CUDA 12 takes GCC 12.
+choose_cuda_host_compiler() {
+    [ -n "${CUDAHOSTCXX:-}" ] || need_packages g++-12
+    CUDAHOSTCXX=$(command -v "${CUDAHOSTCXX:-g++-12}") || fail "set CUDAHOSTCXX to a g++ that your nvcc supports"
+    export CUDAHOSTCXX
 }
 
 find_conda() { command -v micromamba || command -v mamba || command -v conda; }

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.19)
+cmake_minimum_required(VERSION 4.4)
 project(consumer CXX)
 
 # All that a dependency could change about how this project's own files are compiled.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <cfloat>
 #include <climits>
 #include <cmath>
@@ -70,9 +71,7 @@ private:
 };
 
 double floatNumbered(int bits) {
-    Cv32suf value{};
-    value.i = bits;
-    return value.f;
+    return std::bit_cast<float>(bits);
 }
 
 CompressionCurve relativeTo(const char* function, std::optional<double> white,
@@ -94,9 +93,7 @@ CompressionCurve::CompressionCurve(const std::function<double(double)>& level, R
     // Octave by octave, so that a curve which rises and falls again is seen to.
     std::vector<int> marks;
     for (int bits = 1; bits <= 31; ++bits) marks.push_back(INT_MAX >> (31 - bits));
-    limits_ = StepFinder(
-                  level, [](int whole) { return 1.0 * whole; }, checked)
-                  .limits(marks);
+    limits_ = StepFinder(level, [](int whole) { return 1.0 * whole; }, checked).limits(marks);
 
     constexpr int kOctave = 1 << (FLT_MANT_DIG - 1);
     marks.clear();

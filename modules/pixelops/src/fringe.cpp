@@ -81,7 +81,7 @@ Mat errorsFrom(const Mat& counts, int steps) {
     Mat_<float> table(1, counts.cols);
     for (int i = 0; i < table.cols; ++i)
         table(i) = static_cast<float>((errors[i % bins] - mean) * CV_2PI / steps);
-    return std::move(table);
+    return table;
 }
 
 void estimatePhaseError(InputArray phase, OutputArray table, int steps, cuda::Stream* stream) {

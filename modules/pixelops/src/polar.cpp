@@ -11,7 +11,7 @@ void warpPolar(InputArray src, OutputArray dst, Size dsize, Point2d center, doub
                int flags, cuda::Stream* stream) {
     Call call("warpPolar", stream);
     const Array& in = call.input("src", src);
-    const int modes = flags & (WARP_POLAR_LOG + WARP_INVERSE_MAP + WARP_FILL_OUTLIERS);
+    const int modes = flags & (int{WARP_POLAR_LOG} + WARP_INVERSE_MAP + WARP_FILL_OUTLIERS);
     Sampling sampling =
         samplingFor(call, in, "the interpolation in flags", flags - modes, Scalar());
     const bool logarithmic = (modes & WARP_POLAR_LOG) != 0;

@@ -138,16 +138,16 @@ Sampling samplingFor(const Call& call, const Array& in, const char* name, int in
     sampling.depth = Depth(in.depth());
     sampling.channels = in.channels();
     bool isKnown = false;
-    withType<uint8_t, uint16_t, int16_t, float, double>(sampling.depth, [&](auto sample) {
+    withType<uint8_t, uint16_t, int16_t, float, double>(sampling.depth, [&]<class T>() {
         isKnown = true;
         for (int c = 0; c < std::min(in.channels(), 4); ++c) {
             double value = fill[c];
-            if constexpr (std::is_integral_v<decltype(sample)>) {
+            if constexpr (std::is_integral_v<T>) {
                 if (!std::isfinite(value))
                     call.refuse("the fill value", text(value), "finite, for an image of integers");
                 value = std::clamp(value, -1e6, 1e6);
             }
-            sample = saturate_cast<decltype(sample)>(value);
+            const T sample = saturate_cast<T>(value);
             std::memcpy(sampling.fill + c * sizeof sample, &sample, sizeof sample);
         }
     });

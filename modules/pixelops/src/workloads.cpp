@@ -99,20 +99,19 @@ std::vector<Workload> fringeWorkloads() {
         PIXELOPS_CALL(fringesToPoints, frames, a[12], referenceSequence(),
                       referenceCalibration(a[0].size()), PhaseParams());
     };
-    return {{"fringe_patterns", CV_8UC1, patterns, 1, 4},
-            phaseWorkload(CV_8UC1, 3),
-            phaseWorkload(CV_8UC1, 4),
-            {"phase_error_table", CV_32FC1, table},
-            {"unwrap_phase", CV_32FC1, onList(3, unwrap), 3},
-            {"absolute_phase", CV_8UC1, onList(12, absolute), 12},
-            {"fit_height", CV_32FC1, onList(3, fit), 3},
-            {"phase_to_height", CV_32FC1, height, 2},
-            {"phase_to_points", CV_32FC1, points},
-            {"fringes_to_height", CV_8UC1, onList(12, toHeight), 13, 1,
-             [](int input, Size picture) {
-                 return Shape{picture, input < 12 ? CV_8UC1 : CV_32FC1};
-             }},
-            {"fringes_to_points", CV_8UC1, onList(12, toPoints), 12}};
+    return {
+        {"fringe_patterns", CV_8UC1, patterns, 1, 4},
+        phaseWorkload(CV_8UC1, 3),
+        phaseWorkload(CV_8UC1, 4),
+        {"phase_error_table", CV_32FC1, table},
+        {"unwrap_phase", CV_32FC1, onList(3, unwrap), 3},
+        {"absolute_phase", CV_8UC1, onList(12, absolute), 12},
+        {"fit_height", CV_32FC1, onList(3, fit), 3},
+        {"phase_to_height", CV_32FC1, height, 2},
+        {"phase_to_points", CV_32FC1, points},
+        {"fringes_to_height", CV_8UC1, onList(12, toHeight), 13, 1,
+         [](int input, Size picture) { return Shape{picture, input < 12 ? CV_8UC1 : CV_32FC1}; }},
+        {"fringes_to_points", CV_8UC1, onList(12, toPoints), 12}};
 }
 
 }  // namespace

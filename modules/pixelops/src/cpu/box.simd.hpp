@@ -120,9 +120,7 @@ void cpuKernel<kTier>(const BoxPlan& plan, const View* views, Rows rows) {
     if (plan.isMeanOfFewBytes()) {
         filterRows<uint8_t, uint16_t>(plan, views, rows);
     } else {
-        withBoxTypes(plan, [&](auto sample, auto sum) {
-            filterRows<decltype(sample), decltype(sum)>(plan, views, rows);
-        });
+        withBoxTypes(plan, [&]<class T, class Sum>() { filterRows<T, Sum>(plan, views, rows); });
     }
 }
 

@@ -95,10 +95,10 @@ void divide(const BoxPlan& plan, const Run<Sum>& run) {
     } else if constexpr (std::is_same_v<Sum, float>) {
         divideRun<float, float>(plan, run);
     } else if (plan.dividesInDoubles) {
-        withAnyType(plan.dst, [&](auto dst) { divideRun<decltype(dst), double>(plan, run); });
+        withAnyType(plan.dst, [&]<class Dst>() { divideRun<Dst, double>(plan, run); });
     } else if constexpr (std::is_same_v<Sum, int>) {
         withType<uint8_t, uint16_t, int16_t, int, float>(
-            plan.dst, [&](auto dst) { divideRun<decltype(dst), float>(plan, run); });
+            plan.dst, [&]<class Dst>() { divideRun<Dst, float>(plan, run); });
     }
 }
 

@@ -28,8 +28,8 @@ void cpuKernel<kTier>(const PeakPlan& plan, const View* views, Rows rows) {
     // Only the highest of the peaks counts, so these parts share one.
     const Rows ofParts{partOf(src.rows, rows.begin, PeakPlan::kPeakCount).begin,
                        partOf(src.rows, rows.end - 1, PeakPlan::kPeakCount).end};
-    withType<uint16_t, int16_t, int, float>(plan.depth, [&](auto sample) {
-        const float peak = peakOf<decltype(sample)>(src, ofParts);
+    withType<uint16_t, int16_t, int, float>(plan.depth, [&]<class T>() {
+        const float peak = peakOf<T>(src, ofParts);
         for (int i = rows.begin; i < rows.end; ++i) views[PeakPlan::kPeaks].row<float>(0)[i] = peak;
     });
 }
@@ -41,10 +41,10 @@ void cpuKernel<kTier>(const CompressPlan& plan, const View* views, Rows rows) {
                             ? scaleFor(peakOf<float>(views[CompressPlan::kPeaks], {0, 1}))
                         : plan.depth == Depth::F32 ? 1
                                                    : 0;
-    withType<uint16_t, int16_t, int, float>(plan.depth, [&](auto sample) {
+    withType<uint16_t, int16_t, int, float>(plan.depth, [&]<class T>() {
         for (int y = rows.begin; y < rows.end; ++y) {
-            compressRow(plan.curve, views[CompressPlan::kSrc].row<decltype(sample)>(y), dst.row(y),
-                        dst.cols, scale);
+            compressRow(plan.curve, views[CompressPlan::kSrc].row<T>(y), dst.row(y), dst.cols,
+                        scale);
         }
     });
 }

@@ -152,16 +152,14 @@ void cpuKernel<kTier>(const DeepPlan& plan, const View* views, Rows rows) {
     withConstant<3, 4>(plan.channels, [&](auto channels) {
         constexpr int kChannels = decltype(channels)::value;
         if (plan.layout == Layout::Packed444) {
-            withType<uint16_t, float>(plan.color, [&](auto sample) {
-                if (plan.encodes)
-                    return mixRows<decltype(sample), kChannels, 3>(plan, color, frame, rows);
-                mixRows<decltype(sample), 3, kChannels>(plan, frame, color, rows);
+            withType<uint16_t, float>(plan.color, [&]<class T>() {
+                if (plan.encodes) return mixRows<T, kChannels, 3>(plan, color, frame, rows);
+                mixRows<T, 3, kChannels>(plan, frame, color, rows);
             });
         } else {
-            withType<uint8_t, uint16_t>(plan.color, [&](auto sample) {
-                if (plan.encodes)
-                    return p010Rows<decltype(sample), kChannels, true>(plan, views, rows);
-                p010Rows<decltype(sample), kChannels, false>(plan, views, rows);
+            withType<uint8_t, uint16_t>(plan.color, [&]<class T>() {
+                if (plan.encodes) return p010Rows<T, kChannels, true>(plan, views, rows);
+                p010Rows<T, kChannels, false>(plan, views, rows);
             });
         }
     });

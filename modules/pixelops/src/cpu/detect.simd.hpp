@@ -34,9 +34,9 @@ public:
           src_(src),
           capacity_(v_min(kCapacity, 512 + 2 * plan.tapCount)),
           memory_(sizeof(v_float32) * (capacity_ + kWords)) {
-        withType<int16_t, int, float>(plan.depth, [&](auto sample) {
-            turn_ = plan.detector == Detector::Quadrature ? &Stretch::turn<decltype(sample), 2>
-                                                          : &Stretch::turn<decltype(sample), 1>;
+        withType<int16_t, int, float>(plan.depth, [&]<class T>() {
+            turn_ =
+                plan.detector == Detector::Quadrature ? &Stretch::turn<T, 2> : &Stretch::turn<T, 1>;
         });
     }
 

@@ -139,10 +139,9 @@ void fringeRows(const FringePlan& plan, const View* views, Rows rows) {
 template <>
 void cpuKernel<kTier>(const FringePlan& plan, const View* views, Rows rows) {
     if (ranInNarrowerRegisters(plan, views, rows, views[0].cols)) return;
-    withType<uint8_t, uint16_t, float>(plan.depth, [&](auto sample) {
-        if (plan.to == FringePlan::Wrapped)
-            return fringeRows<decltype(sample), true>(plan, views, rows);
-        fringeRows<decltype(sample), false>(plan, views, rows);
+    withType<uint8_t, uint16_t, float>(plan.depth, [&]<class T>() {
+        if (plan.to == FringePlan::Wrapped) return fringeRows<T, true>(plan, views, rows);
+        fringeRows<T, false>(plan, views, rows);
     });
 }
 

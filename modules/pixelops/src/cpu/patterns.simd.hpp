@@ -24,8 +24,7 @@ PIXELOPS_INLINE void findLevels(const PatternPlan& plan, int frame, int first,
 
 template <>
 void cpuKernel<kTier>(const PatternPlan& plan, const View* views, Rows rows) {
-    withType<uint8_t, uint16_t>(plan.depth, [&](auto sample) {
-        using T = decltype(sample);
+    withType<uint8_t, uint16_t>(plan.depth, [&]<class T>() {
         for (int frame = 0; frame < plan.frames; ++frame) {
             for (int run = rows.begin; run < rows.end; ++run) {
                 const int first = run * PatternPlan::kRun;
@@ -42,8 +41,7 @@ void cpuKernel<kTier>(const PatternPlan& plan, const View* views, Rows rows) {
 
 template <>
 void cpuKernel<kTier>(const SpreadPlan& plan, const View* views, Rows rows) {
-    withType<uint8_t, uint16_t>(plan.depth, [&](auto sample) {
-        using T = decltype(sample);
+    withType<uint8_t, uint16_t>(plan.depth, [&]<class T>() {
         for (int frame = 0; frame < plan.frames; ++frame) {
             const View view = views[frame];
             const T* const levels = views[plan.frames].row<T>(frame);

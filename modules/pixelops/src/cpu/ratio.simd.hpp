@@ -59,9 +59,8 @@ void cpuKernel<kTier>(const RatioPlan& plan, const View* views, Rows rows) {
         withFlag(views[RatioPlan::kSorted].present(), [&](auto sorted) {
             constexpr bool kSector = decltype(sector)::value;
             constexpr bool kSorted = decltype(sorted)::value;
-            withType<uint8_t, uint16_t, float>(plan.depth, [&](auto sample) {
-                ratioRows<decltype(sample), kSector, kSorted>(views, rows);
-            });
+            withType<uint8_t, uint16_t, float>(
+                plan.depth, [&]<class T>() { ratioRows<T, kSector, kSorted>(views, rows); });
         });
     });
 }

@@ -258,9 +258,8 @@ private:
             }
             const unsigned sampled = v_signmask(bounds.contain(vx_load(xs), vx_load(ys))) & exists;
             if (sampled != exists && !sampling_.keepsOutliers) fill.write(out, patch.columns);
-            forLanes(sampled & ~inside, [&](int i) {
-                sampleEdge({xs[i], ys[i]}, out + i * kPixelBytes);
-            });
+            forLanes(sampled & ~inside,
+                     [&](int i) { sampleEdge({xs[i], ys[i]}, out + i * kPixelBytes); });
             forLanes(inside, [&](int i) {
                 stragglers.x[stragglers.count] = xs[i];
                 stragglers.y[stragglers.count] = ys[i];

@@ -3,14 +3,7 @@
 #pragma once
 
 #if defined(PIXELOPS_TIER_AVX2) || defined(PIXELOPS_TIER_AVX512)
-// GCC 12 warns about its own intrinsics' deliberately undefined values.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wuninitialized"
-#ifndef __clang__
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#endif
 #include <immintrin.h>
-#pragma GCC diagnostic pop
 #endif
 
 #include <opencv2/core/cvdef.h>

@@ -83,10 +83,7 @@ __global__ void __launch_bounds__(kBlockThreads)
             };
             out(0) = total;
             forTerms(
-                height - 1,
-                [&](int i) {
-                    return Ends{load(window + i), load(i)};
-                },
+                height - 1, [&](int i) { return Ends{load(window + i), load(i)}; },
                 [&](int i, const Ends& ends) {
                     out(i + 1) = total = total + terms(ends.entering) - terms(ends.leaving);
                 });
@@ -96,10 +93,7 @@ __global__ void __launch_bounds__(kBlockThreads)
             };
             total = {};
             forTerms(
-                height - 1,
-                [&](int i) {
-                    return Parts{out(i + 1), terms(load(window + i))};
-                },
+                height - 1, [&](int i) { return Parts{out(i + 1), terms(load(window + i))}; },
                 [&](int i, const Parts& parts) {
                     total = total + parts.entering;
                     out(i + 1) = parts.upper + total;
@@ -238,9 +232,8 @@ void cudaKernel(const BoxPlan& plan, const View* views, Rows rows, CudaStream st
     if (launchSmallBox(plan, views[BoxPlan::kSrc], views[BoxPlan::kDst], rows, stream)) return;
     if (plan.isMeanOfFewBytes())
         return launchByteMeans(plan, views[BoxPlan::kSrc], views[BoxPlan::kDst], rows, stream);
-    withBoxTypes(plan, [&](auto sample, auto sum) {
-        launchBox<decltype(sample), decltype(sum)>(plan, views[BoxPlan::kSrc], views[BoxPlan::kDst],
-                                                   rows, stream);
+    withBoxTypes(plan, [&]<class T, class Sum>() {
+        launchBox<T, Sum>(plan, views[BoxPlan::kSrc], views[BoxPlan::kDst], rows, stream);
     });
 }
 

@@ -66,8 +66,7 @@ __global__ void __launch_bounds__(kBlockThreads)
 
 template <>
 void cudaKernel(const PeakPlan& plan, const View* views, Rows /*all*/, CudaStream stream) {
-    withType<uint16_t, int16_t, int, float>(plan.depth, [&](auto sample) {
-        using T = decltype(sample);
+    withType<uint16_t, int16_t, int, float>(plan.depth, [&]<class T>() {
         const View& src = views[PeakPlan::kSrc];
         withPartGrid(src, PeakPlan::kPeakCount, PeakPlan::kPeakCount,
                      [&](const Grid& grid, auto isLarge) {
@@ -82,8 +81,7 @@ void cudaKernel(const CompressPlan& plan, const View* views, Rows rows, CudaStre
     const View& src = views[CompressPlan::kSrc];
     const float* const peaks =
         plan.isRelative ? views[CompressPlan::kPeaks].row<float>(0) : nullptr;
-    withType<uint16_t, int16_t, int, float>(plan.depth, [&](auto sample) {
-        using T = decltype(sample);
+    withType<uint16_t, int16_t, int, float>(plan.depth, [&]<class T>() {
         withConstant<4, 16>(1.0 * src.cols * rows.count() < kManyPixels ? 4 : 16, [&](auto pixels) {
             launchWarps<compress<T, pixels>>(Tiles(rows, 1, src.cols, kWarp * pixels), stream, plan,
                                              src, views[CompressPlan::kDst], peaks);

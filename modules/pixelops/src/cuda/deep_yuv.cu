@@ -85,15 +85,13 @@ __global__ void __launch_bounds__(kBlockThreads)
 template <int Channels>
 void launchDeep(const DeepPlan& plan, const View* views, Rows rows, CudaStream stream) {
     if (plan.layout == Layout::Packed444) {
-        withType<uint16_t, float>(plan.color, [&](auto sample) {
-            using T = decltype(sample);
+        withType<uint16_t, float>(plan.color, [&]<class T>() {
             if (plan.encodes)
                 return FullSpan::launch<mix<T, Channels, 3>>(plan, views, 2, rows, stream);
             FullSpan::launch<mix<T, 3, Channels>>(plan, views, 2, rows, stream);
         });
     } else {
-        withType<uint8_t, uint16_t>(plan.color, [&](auto sample) {
-            using T = decltype(sample);
+        withType<uint8_t, uint16_t>(plan.color, [&]<class T>() {
             if (plan.encodes)
                 return P010Span::launch<toP010<T, Channels>>(plan, views, 3, rows, stream);
             P010Span::launch<fromP010<T, Channels>>(plan, views, 3, rows, stream);

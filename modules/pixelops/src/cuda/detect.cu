@@ -138,8 +138,7 @@ void cudaKernel(const DetectPlan& plan, const View* views, Rows rows, CudaStream
     const size_t sharedBytes =
         stages ? sizeof(float4) * skewed(static_cast<int>(outputs * spacing) + plan.tapCount + 2)
                : 0;
-    withType<int16_t, int, float>(plan.depth, [&](auto sample) {
-        using T = decltype(sample);
+    withType<int16_t, int, float>(plan.depth, [&]<class T>() {
         withConstant<Way::Staged, Way::Direct, Way::Shared>(way, [&](auto chosen) {
             launchBlocks<detect<T, chosen>>({tiles.count(), kBlockThreads, sharedBytes}, stream,
                                             tiles, outputs, plan, src, dst);

@@ -89,12 +89,8 @@ struct Pixels {
         storeEach<uint8_t, 1>(view, [&](int i) { return phases.at[i] > -FLT_MAX ? 255 : 0; });
     }
 
-    __device__ bool has(int view) const {
-        return planes.at[view].data != nullptr;
-    }
-    __device__ Real row() const {
-        return splat<Real>(y);
-    }
+    __device__ bool has(int view) const { return planes.at[view].data != nullptr; }
+    __device__ Real row() const { return splat<Real>(y); }
     __device__ Real columns() const {
         return Real::of([&](int i) { return static_cast<float>(own()) + static_cast<float>(i); });
     }
@@ -184,15 +180,15 @@ bool isUsual(const FringePlan& plan, const View* views) {
 template <>
 void cudaKernel(const FringePlan& plan, const View* views, Rows rows, CudaStream stream) {
     if (isUsual(plan, views)) {
-        return withType<uint8_t, uint16_t>(plan.depth, [&](auto sample) {
-            launchWarps<decodeUsual<decltype(sample)>>(
-                spansOf(views, rows), stream, plan, Planes<kUsualViews>(views, plan.viewCount()));
+        return withType<uint8_t, uint16_t>(plan.depth, [&]<class T>() {
+            launchWarps<decodeUsual<T>>(spansOf(views, rows), stream, plan,
+                                        Planes<kUsualViews>(views, plan.viewCount()));
         });
     }
-    withType<uint8_t, uint16_t, float>(plan.depth, [&](auto sample) {
+    withType<uint8_t, uint16_t, float>(plan.depth, [&]<class T>() {
         withFlag(plan.to == FringePlan::Wrapped, [&](auto stops) {
-            launchWarps<decode<decltype(sample), stops>>(spansOf(views, rows), stream, plan,
-                                                         Planes<>(views, plan.viewCount()));
+            launchWarps<decode<T, stops>>(spansOf(views, rows), stream, plan,
+                                          Planes<>(views, plan.viewCount()));
         });
     });
 }

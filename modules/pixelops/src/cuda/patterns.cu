@@ -41,18 +41,17 @@ __global__ void __launch_bounds__(kBlockThreads)
 
 template <>
 void cudaKernel(const PatternPlan& plan, const View* views, Rows /*all*/, CudaStream stream) {
-    withType<uint8_t, uint16_t>(plan.depth, [&](auto sample) {
-        launchWarps<findLevels<decltype(sample)>>(Tiles({0, plan.frames}, 1, views[0].cols, kWarp),
-                                                  stream, plan, views[0]);
+    withType<uint8_t, uint16_t>(plan.depth, [&]<class T>() {
+        launchWarps<findLevels<T>>(Tiles({0, plan.frames}, 1, views[0].cols, kWarp), stream, plan,
+                                   views[0]);
     });
 }
 
 template <>
 void cudaKernel(const SpreadPlan& plan, const View* views, Rows rows, CudaStream stream) {
-    withType<uint8_t, uint16_t>(plan.depth, [&](auto sample) {
-        launchWarps<spread<decltype(sample)>>(
-            Tiles(rows, kSpreadRows, views[0].cols, kWarp * 16 / sizeof sample), stream, plan,
-            views[plan.frames], Planes<>(views, plan.frames));
+    withType<uint8_t, uint16_t>(plan.depth, [&]<class T>() {
+        launchWarps<spread<T>>(Tiles(rows, kSpreadRows, views[0].cols, kWarp * 16 / sizeof(T)),
+                               stream, plan, views[plan.frames], Planes<>(views, plan.frames));
     });
 }
 

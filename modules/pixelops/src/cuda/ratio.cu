@@ -55,10 +55,10 @@ __global__ void __launch_bounds__(kBlockThreads) ratio(Tiles tiles, Views<6> vie
 
 template <>
 void cudaKernel(const RatioPlan& plan, const View* views, Rows rows, CudaStream stream) {
-    withType<uint8_t, uint16_t, float>(plan.depth, [&](auto sample) {
-        constexpr int kPixels = sizeof(sample) == 1 ? 8 : 4;
-        launchWarps<ratio<decltype(sample), kPixels>>(
-            Tiles(rows, 1, views[0].cols, kWarp * kPixels), stream, Views<6>(views));
+    withType<uint8_t, uint16_t, float>(plan.depth, [&]<class T>() {
+        constexpr int kPixels = sizeof(T) == 1 ? 8 : 4;
+        launchWarps<ratio<T, kPixels>>(Tiles(rows, 1, views[0].cols, kWarp * kPixels), stream,
+                                       Views<6>(views));
     });
 }
 

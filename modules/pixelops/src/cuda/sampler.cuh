@@ -128,20 +128,16 @@ public:
 #pragma unroll
         for (int i = 0; i < Taps; ++i)
             columns[i] = sampling_.across.source(firstTap<Taps>(position.x) + i, image_.cols);
-        return interpolate < Taps <= 2
-                   ? Taps
-                   : 1 > (position, [&](int tap) {
-                         const int row =
-                             sampling_.down.source(firstTap<Taps>(position.y) + tap, image_.rows);
-                         return wordsOf<T, Taps * Channels>([&](int i) {
-                             const int column = columns[i / Channels];
-                             const T sample = image_.row<T>(
-                                 v_max(row, 0))[v_max(column, 0) * Channels + i % Channels];
-                             return row == kNoPixel || column == kNoPixel
-                                        ? outside.channels[i % Channels]
-                                        : sample;
-                         });
-                     });
+        return interpolate<Taps <= 2 ? Taps : 1>(position, [&](int tap) {
+            const int row = sampling_.down.source(firstTap<Taps>(position.y) + tap, image_.rows);
+            return wordsOf<T, Taps * Channels>([&](int i) {
+                const int column = columns[i / Channels];
+                const T sample =
+                    image_.row<T>(v_max(row, 0))[v_max(column, 0) * Channels + i % Channels];
+                return row == kNoPixel || column == kNoPixel ? outside.channels[i % Channels]
+                                                             : sample;
+            });
+        });
     }
 
 private:

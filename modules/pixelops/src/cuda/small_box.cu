@@ -54,9 +54,7 @@ struct SmallBox {
             for (int i = 0; i < kInputRows; ++i) at[i] = src.row(__shfl_sync(~0U, loaded, i));
         }
 
-        __device__ bool isZero(int i) const {
-            return (zeros >> i & 1) != 0;
-        }
+        __device__ bool isZero(int i) const { return (zeros >> i & 1) != 0; }
     };
 
     //! From a window's sum to its output.

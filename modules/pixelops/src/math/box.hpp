@@ -55,10 +55,13 @@ struct BoxPlan {
 //! Calls `body` with a value of the source's type and one of the sum's.
 template <class Body>
 inline void withBoxTypes(const BoxPlan& plan, const Body& body) {
-    if (plan.sum == Depth::F32) body(float(), float());
-    if (plan.sum == Depth::F64) withAnyType(plan.src, [&](auto sample) { body(sample, double()); });
-    if (plan.sum == Depth::S32)
-        withType<uint8_t, uint16_t, int16_t>(plan.src, [&](auto sample) { body(sample, int()); });
+    if (plan.sum == Depth::F32) body.template operator()<float, float>();
+    if (plan.sum == Depth::F64)
+        withAnyType(plan.src, [&]<class T>() { body.template operator()<T, double>(); });
+    if (plan.sum == Depth::S32) {
+        withType<uint8_t, uint16_t, int16_t>(
+            plan.src, [&]<class T>() { body.template operator()<T, int>(); });
+    }
 }
 
 //! Turns a window's sum into its output.

@@ -17,10 +17,11 @@ inline void withFlag(bool flag, const Body& body) {
     withConstant<false, true>(flag, body);
 }
 
-//! Calls `body` with a value of the type that `depth` names, which is one of `Choices`.
+//! Calls `body` as a template, for the type that `depth` names, which is one of `Choices`.
 template <class... Choices, class Body>
 inline void withType(Depth depth, const Body& body) {
-    static_cast<void>(((depth == kDepthOf<Choices> && (body(Choices()), true)) || ...));
+    static_cast<void>(
+        ((depth == kDepthOf<Choices> && (body.template operator()<Choices>(), true)) || ...));
 }
 
 template <class Body>

@@ -41,7 +41,8 @@ PIXELOPS_INLINE T v_select(bool condition, T yes, T no) {
 }
 
 //! Back ends disagree on what these make of a NaN.
-template <class T, class = std::enable_if_t<std::is_arithmetic_v<T>>>
+template <class T>
+    requires std::is_arithmetic_v<T>
 PIXELOPS_INLINE T v_min(T a, T b) {
 #ifdef __CUDA_ARCH__
     if constexpr (std::is_same_v<T, float>) return fminf(a, b);
@@ -49,7 +50,8 @@ PIXELOPS_INLINE T v_min(T a, T b) {
     return b < a ? b : a;
 }
 
-template <class T, class = std::enable_if_t<std::is_arithmetic_v<T>>>
+template <class T>
+    requires std::is_arithmetic_v<T>
 PIXELOPS_INLINE T v_max(T a, T b) {
 #ifdef __CUDA_ARCH__
     if constexpr (std::is_same_v<T, float>) return fmaxf(a, b);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cmath>
+#include <concepts>
 #include <cstring>
 
 #include "math/depth.hpp"
@@ -48,7 +49,7 @@ PIXELOPS_INLINE int v_floor(double value) {
 }
 
 //! `value`, negated where the sign bit of `other` is set.
-template <class Real, class = std::enable_if_t<std::is_floating_point_v<Real>>>
+template <std::floating_point Real>
 PIXELOPS_INLINE Real timesSignOf(Real value, Real other) {
     using Bits = std::conditional_t<kIsDouble<Real>, uint64_t, uint32_t>;
     Bits own = 0;
@@ -168,7 +169,7 @@ PIXELOPS_INLINE Real binaryLog(Real x) {
 }
 
 //! 2^whole, for a whole number from -126 to 126.
-template <class Real, class = std::enable_if_t<std::is_floating_point_v<Real>>>
+template <std::floating_point Real>
 PIXELOPS_INLINE Real wholePower(Real whole) {
     const int bits = (static_cast<int>(whole) + 127) << 23;
     float power = 0;

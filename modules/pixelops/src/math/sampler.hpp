@@ -75,13 +75,12 @@ inline void withSampling(const Sampling& sampling, const Body& body) {
     withConstant<1, 2, 3, 4>(sampling.channels, [&](auto channels) {
         if (sampling.taps == 1) {
             const Depth moved = sampling.depth == Depth::S16 ? Depth::U16 : sampling.depth;
-            withType<uint8_t, uint16_t, float, double>(moved, [&](auto sample) {
-                body(sample, channels, std::integral_constant<int, 1>());
-            });
+            withType<uint8_t, uint16_t, float, double>(
+                moved, [&]<class T>() { body(T(), channels, std::integral_constant<int, 1>()); });
             return;
         }
-        withType<uint8_t, uint16_t, int16_t, float, double>(sampling.depth, [&](auto sample) {
-            withConstant<2, 4, 8>(sampling.taps, [&](auto taps) { body(sample, channels, taps); });
+        withType<uint8_t, uint16_t, int16_t, float, double>(sampling.depth, [&]<class T>() {
+            withConstant<2, 4, 8>(sampling.taps, [&](auto taps) { body(T(), channels, taps); });
         });
     });
 }

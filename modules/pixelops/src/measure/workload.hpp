@@ -50,9 +50,8 @@ void withList(const Arrays& arrays, int first, int count, const Body& body) {
         }
     };
     if (arrays[first].isGpuMat())
-        return call(
-            std::vector<cuda::GpuMat>(),
-            [](InputOutputArray array) -> auto& { return array.getGpuMatRef(); });
+        return call(std::vector<cuda::GpuMat>(),
+                    [](InputOutputArray array) -> auto& { return array.getGpuMatRef(); });
     call(std::vector<Mat>(), [](InputArray array) { return array.getMat(); });
 }
 

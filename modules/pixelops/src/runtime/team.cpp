@@ -119,7 +119,9 @@ private:
         for (int child = 2 * index + 1; child <= 2 * index + 2 && child < threads; ++child) {
             Seat& seat = seats_[child];
             if (!seat.asleep) continue;
-            { const std::lock_guard<std::mutex> untilItWaits(seat.mutex); }
+            {
+                const std::lock_guard<std::mutex> untilItWaits(seat.mutex);
+            }
             seat.wake.notify_one();
         }
         if (index >= threads) return;

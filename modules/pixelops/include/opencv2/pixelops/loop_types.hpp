@@ -105,12 +105,8 @@ private:
     using Index = ptrdiff_t;
 #endif
 
-    static PIXELOPS_FUNCTION int across(int dx) {
-        return detail::clamped(dx, -RadiusX, RadiusX);
-    }
-    PIXELOPS_FUNCTION int column(int dx) const {
-        return at_.x + around_.left + across(dx);
-    }
+    static PIXELOPS_FUNCTION int across(int dx) { return detail::clamped(dx, -RadiusX, RadiusX); }
+    PIXELOPS_FUNCTION int column(int dx) const { return at_.x + around_.left + across(dx); }
     PIXELOPS_FUNCTION int row(int dy) const {
         return at_.y + around_.top + detail::clamped(dy, -RadiusY, RadiusY);
     }

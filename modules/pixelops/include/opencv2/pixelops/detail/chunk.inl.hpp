@@ -7,7 +7,7 @@ namespace cv::pixelops::detail {
 
 //! The widest access, of up to 16 bytes, that divides `Bytes`.
 template <size_t Bytes>
-constexpr size_t kWidestAccess = std::min<size_t>(Bytes&(~Bytes + 1), 16);
+constexpr size_t kWidestAccess = std::min<size_t>(Bytes & (~Bytes + 1), 16);
 
 //! Adjacent pixels that move in the widest accesses that their size allows.
 template <class T, int Count, bool IsAligned>
