@@ -113,7 +113,7 @@ void addStudy(const std::string& suite, const std::string& name,
 
 void report(const std::string& key, const std::string& finding) {
     testing::Test::RecordProperty(key, finding);
-    std::cout << key << ": " << finding << std::endl;
+    std::cout << key << ": " << finding << "\n" << std::flush;
 }
 
 }  // namespace cv::pixelops::perf

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <numbers>
 
 #include "contests.hpp"
 
@@ -43,7 +44,7 @@ Runner threeStepChain(Size /*size*/) {
 //! Sixty decibels below 32768, from floats that it overwrites.
 template <class Side>
 void compress(const Side& side, typename Side::Matrix& amplitudes, OutputArray levels) {
-    const double scale = 255 * 20 / (60 * std::log(10.0));
+    const double scale = 255 * 20 / (60 * std::numbers::ln10);
     side.max(amplitudes, Scalar(1), amplitudes);
     side.log(amplitudes, amplitudes);
     side.convert(amplitudes, levels, CV_8U, scale, 255 - scale * std::log(32768.0));
@@ -104,7 +105,7 @@ template <class Side, class Matrix>
 void sumFringe(const Side& side, const Arrays& a, int first, int steps, Matrix& x, Matrix& y) {
     side.subtractToFloats(a[first], a[first + steps / 2], x);
     side.subtractToFloats(a[first + 1], a[first + (steps == 3 ? 2 : 1 + steps / 2)], y);
-    if (steps == 3) side.addWeighted(x, 2 / std::sqrt(3.0), y, 1 / std::sqrt(3.0), x);
+    if (steps == 3) side.addWeighted(x, 2 / std::numbers::sqrt3, y, std::numbers::inv_sqrt3, x);
 }
 
 //! For three or four steps. It is spared the tests of validity.
@@ -170,7 +171,7 @@ Runner pointsChain(Size size, bool fromFrames) {
 //! The peers that both sides have, for the workload of that name or for one of its kin.
 template <class Side>
 Peers chainsFor(const std::string& name) {
-    const auto is = [&](const char* start) { return name.rfind(start, 0) == 0; };
+    const auto is = [&](const char* start) { return name.starts_with(start); };
     const auto peer = [](const std::function<Runner(Size)>& prepare) {
         return Peers{{Side::kChainName, Side::kMode, prepare}};
     };

@@ -25,7 +25,6 @@ class Progress : public testing::EmptyTestEventListener {
 public:
     explicit Progress(bool verbose) : verbose_(verbose) {}
 
-private:
     void OnTestSuiteStart(const testing::TestSuite& suite) override {
         const int all = testing::UnitTest::GetInstance()->test_to_run_count();
         if (!verbose_) std::cerr << format("[%3d%%] %s\n", 100 * done_ / all, suite.name());
@@ -46,6 +45,7 @@ private:
         }
     }
 
+private:
     bool verbose_;
     int done_ = 0;
 };

@@ -40,7 +40,7 @@ std::vector<double> secondsOfEach(int calls, const std::function<void()>& before
         meter.stop();
         seconds.push_back(meter.getTimeSec());
     }
-    std::sort(seconds.begin(), seconds.end());
+    std::ranges::sort(seconds);
     return seconds;
 }
 

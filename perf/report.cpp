@@ -57,7 +57,7 @@ Results readResults(const std::string& path) {
                     {}};
     for (const pugi::xml_node& suite : root.children("testsuite")) {
         const bool isCrossover =
-            std::string(suite.attribute("name").value()).rfind("Crossover", 0) == 0;
+            std::string(suite.attribute("name").value()).starts_with("Crossover");
         for (const pugi::xml_node& testCase : suite.children("testcase")) {
             Measurement m = measurementOf(testCase);
             if (m.workload.empty()) continue;

@@ -72,7 +72,7 @@ void addSpeedCases(const Settings& settings) {
     for (const Contest& contest : headlineContests()) addContest("Speed", contest, settings);
     for (const Contest& contest : loopContests()) addContest("Speed", contest, settings);
     for (const Contest& contest : matrixContests()) addContest("Matrix", contest, settings);
-    if (testing::GTEST_FLAG(filter).find("Shapes") == std::string::npos) return;
+    if (!testing::GTEST_FLAG(filter).contains("Shapes")) return;
     for (const auto& contests : {headlineContests(), loopContests(), matrixContests()}) {
         for (const Contest& contest : contests) {
             if (!contest.workload.isAskew) addShapes(contest, settings);

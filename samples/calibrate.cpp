@@ -9,7 +9,8 @@ namespace {
 void measure(const sample::Options& options) {
     const std::string path = options.has("profile") ? options.get<std::string>("profile")
                                                     : cv::pixelops::defaultProfilePath();
-    std::cout << "Timing every operation. Leave the machine idle for about a minute." << std::endl;
+    std::cout << "Timing every operation. Leave the machine idle for about a minute.\n"
+              << std::flush;
     cv::pixelops::calibrate(path);
     std::cout << "Saved " << path << "\n";
 }

@@ -43,7 +43,7 @@ cv::Mat decode(const std::string& path, int flags) {
         complaint = complaints.text();
     }
     // libjpeg only warns of missing data, and fills the rest of the picture with grey.
-    if (cv::toLowerCase(complaint).find("premature end") != std::string::npos)
+    if (cv::toLowerCase(complaint).contains("premature end"))
         throw std::runtime_error(path + " is cut short");
     if (image.empty()) throw std::runtime_error(path + " is not a picture that OpenCV can read");
     if (!complaint.empty()) std::cerr << path << ": " << complaint;

@@ -29,7 +29,7 @@ Options::Options(int argc, char** argv, const std::string& keys) : parser_(argc,
         }
         const size_t start = argument[1] == '-' ? 2 : 1;
         const std::string name = argument.substr(start, argument.find('=') - start);
-        if (name.empty() || std::find(names.begin(), names.end(), name) == names.end()) {
+        if (name.empty() || std::ranges::find(names, name) == names.end()) {
             throw std::runtime_error("there is no option " + argument + "; see --help");
         }
         given_.insert(name);
@@ -58,13 +58,13 @@ std::vector<double> Options::numbers(const std::string& name) const {
 
 void Options::refuse(const std::vector<std::string>& names, const std::string& needed) const {
     for (const std::string& name : names) {
-        if (given_.count(name) != 0) throw std::runtime_error(shown(name) + " needs " + needed);
+        if (given_.contains(name)) throw std::runtime_error(shown(name) + " needs " + needed);
     }
 }
 
 void Options::requireOneOf(const std::string& name, const std::string& text,
                            const std::vector<std::string>& words) {
-    if (std::find(words.begin(), words.end(), text) != words.end()) return;
+    if (std::ranges::find(words, text) != words.end()) return;
     std::string listed;
     for (const std::string& word : words) listed += (listed.empty() ? "" : ", ") + word;
     throw std::runtime_error(shown(name) + " is '" + text + "'; it must be one of " + listed);
@@ -90,7 +90,7 @@ int run(int argc, char** argv, const std::string& about, const std::string& keys
             return 0;
         }
         std::optional<cv::pixelops::BackendScope> scope;
-        if (keys.find(kBackendOption) != std::string::npos && options.has("backend")) {
+        if (keys.contains(kBackendOption) && options.has("backend")) {
             scope.emplace(options.choice<Backend>(
                 "backend",
                 {{"auto", Backend::Auto}, {"cpu", Backend::CPU}, {"cuda", Backend::CUDA}}));
@@ -102,7 +102,7 @@ int run(int argc, char** argv, const std::string& about, const std::string& keys
     } catch (const std::exception& error) {
         message = error.what();
     }
-    std::replace(message.begin(), message.end(), '\n', ' ');
+    std::ranges::replace(message, '\n', ' ');
     std::cerr << std::filesystem::path(argv[0]).filename().string() << ": " << message << "\n";
     return 1;
 }

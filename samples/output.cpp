@@ -53,7 +53,7 @@ std::vector<std::string> endingsFor(int depth) {
 //! OpenCV would drop, without a word, what a format cannot hold.
 void requireEnding(const std::string& path, const std::vector<std::string>& endings,
                    const std::string& contents) {
-    if (std::find(endings.begin(), endings.end(), endingOf(path)) != endings.end()) return;
+    if (std::ranges::find(endings, endingOf(path)) != endings.end()) return;
     std::string available;
     for (const std::string& ending : endings) {
         if (cv::haveImageWriter(ending)) available += " " + ending;
@@ -114,7 +114,7 @@ void saveImage(const std::string& path, const cv::Mat& image) {
         requireEnding(path, {".png", ".tif", ".tiff", ".webp", ".jp2", ".exr"}, "alpha");
     // OpenCV 4.6 would compress a TIFF of three floats with loss.
     const std::vector<int> uncompressed{cv::IMWRITE_TIFF_COMPRESSION, 1};
-    const bool isFloatTiff = image.depth() == CV_32F && endingOf(path).rfind(".tif", 0) == 0;
+    const bool isFloatTiff = image.depth() == CV_32F && endingOf(path).starts_with(".tif");
     std::vector<uchar> bytes;
     if (!cv::imencode(endingOf(path), image, bytes,
                       isFloatTiff ? uncompressed : std::vector<int>())) {

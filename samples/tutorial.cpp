@@ -2,13 +2,19 @@
 #include <iostream>
 #include <opencv2/pixelops/loop.hpp>
 
+namespace {
+
 struct FlatField {
     float gain;
 
     PIXELOPS_FUNCTION uchar operator()(uchar raw, uchar dark, uchar white) const {
-        return cv::pixelops::saturate<uchar>(gain * float(raw - dark) / float(white - dark));
+        const auto signal = static_cast<float>(raw - dark);
+        const auto range = static_cast<float>(white - dark);
+        return cv::pixelops::saturate<uchar>(gain * signal / range);
     }
 };
+
+}  // namespace
 
 int main() {
     const cv::Mat dark(1080, 1920, CV_8UC1, 12);
@@ -19,8 +25,8 @@ int main() {
     cv::Mat slow(raw.size(), CV_8UC1);
     for (int y = 0; y < raw.rows; ++y) {
         for (int x = 0; x < raw.cols; ++x) {
-            const auto signal = float(raw.at<uchar>(y, x) - dark.at<uchar>(y, x));
-            const auto range = float(white.at<uchar>(y, x) - dark.at<uchar>(y, x));
+            const auto signal = static_cast<float>(raw.at<uchar>(y, x) - dark.at<uchar>(y, x));
+            const auto range = static_cast<float>(white.at<uchar>(y, x) - dark.at<uchar>(y, x));
             slow.at<uchar>(y, x) = cv::saturate_cast<uchar>(255 * signal / range);
         }
     }

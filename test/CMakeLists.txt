@@ -5,21 +5,24 @@ pixelops_use_internals(test_rig)
 target_include_directories(test_rig PUBLIC . "${module}/include")
 target_link_libraries(test_rig PUBLIC opencv_imgcodecs GTest::gmock GTest::gtest)
 
-set(PIXELOPS_SKIPPED_TESTS "" CACHE STRING "A GoogleTest filter of the CPU's tests that ctest leaves out")
+option(PIXELOPS_SLOW_TESTS "Have ctest run the CPU's exhaustive and largest tests" ON)
+if(NOT PIXELOPS_SLOW_TESTS)
+  set(skipped_tests *AllTriples*:*VeryLong*:*Rendered*:*FusedCalls*)
+endif()
 
 # Runs a program's tests, and those of the CPU again at each lower instruction set.
 function(pixelops_add_tests name program)
   pixelops_use_internals(${program})
   # The user's own profile must not decide where the tests run.
   set(environment PIXELOPS_PROFILE=/nonexistent PIXELOPS_BACKEND=auto)
-  add_test(NAME ${name} COMMAND ${program} --gtest_brief=1 --gtest_filter=-*Gpu*:${PIXELOPS_SKIPPED_TESTS})
+  add_test(NAME ${name} COMMAND ${program} --gtest_brief=1 --gtest_filter=-*Gpu*:${skipped_tests})
   add_test(NAME ${name}_gpu COMMAND ${program} --gtest_brief=1 --gtest_filter=*Gpu*)
   set_tests_properties(${name} ${name}_gpu PROPERTIES ENVIRONMENT "${environment}")
   set_tests_properties(${name}_gpu PROPERTIES SKIP_RETURN_CODE 77)
   if(Avx2 IN_LIST PIXELOPS_TIERS)
     foreach(feature AVX512F AVX2)
       add_test(NAME ${name}_without_${feature} COMMAND ${program} --gtest_brief=1
-        --gtest_filter=*Cpu*-${PIXELOPS_SKIPPED_TESTS})
+        --gtest_filter=*Cpu*-${skipped_tests})
       set_tests_properties(${name}_without_${feature} PROPERTIES
         ENVIRONMENT "${environment};OPENCV_CPU_DISABLE=${feature}")
     endforeach()

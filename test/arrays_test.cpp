@@ -15,9 +15,7 @@ TEST_P(EveryOperation, TakesVeryLongRowsAndColumns) {
     for (const Workload& workload : workloads()) {
         for (const Size size : {Size(600000, 2), Size(32, 70000)}) {
             // A polar form's size is the square of the height.
-            const auto is = [&](const char* word) {
-                return workload.name.find(word) != std::string::npos;
-            };
+            const auto is = [&](const char* word) { return workload.name.contains(word); };
             if (size.height > 2 && (is("panorama") || is("polar"))) continue;
             SCOPED_TRACE(workload.name);
             std::vector<Mat> inputs = detail::randomArrays(workload, size);

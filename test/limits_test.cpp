@@ -154,7 +154,7 @@ TEST(PastTheLimits, TheRefusalNeedsNoMemory) {
                  [&] { pixelops::unwrapPanorama(small, dst, {{}, 0, 500000.0}); },
                  [&] { pixelops::scanConvert(small, dst, Probe::phased(1, 100), {{}, 3e-4}); },
                  [&] { pixelops::generateFringes(list, {1 << 24, 1 << 24}, {{16}}); }}) {
-            if (refusalOf(call).find("it must be") == std::string::npos) _exit(1);
+            if (!refusalOf(call).contains("it must be")) _exit(1);
         }
         _exit(0);
     };
@@ -182,7 +182,7 @@ void expectFlatMemory(const Place& place, int calls) {
     const auto callAny = [&](const Arrays& a, cuda::Stream* stream) {
         const int kind = dice.whole(0, 5);
         const Rect view{0, 0, dice.upTo(300), 1 + dice.upTo(199)};
-        withView(a[kind / 2], view, [&](auto src) {
+        withView(a[kind / 2], view, [&](const auto& src) {
             BModeParams scanner{Probe::phased(1, 100), dice.real(0.1, 0.4), 1};
             scanner.picture.size = view.size();
             if (kind == 0)

@@ -41,6 +41,8 @@ Runner weighing(bool wide, int borderType) {
     };
 }
 
+namespace {
+
 template <class In, class Out, int Channels, int RadiusX, int RadiusY>
 Tilting tilting(int borderType) {
     return {CV_MAKETYPE(DataType<In>::depth, Channels),
@@ -51,6 +53,8 @@ Tilting tilting(int borderType) {
                               borderType);
             }};
 }
+
+}  // namespace
 
 std::vector<Tilting> tiltings(int borderType) {
     return {tilting<uchar, uchar, 1, 1, 1>(borderType), tilting<uchar, uchar, 3, 1, 0>(borderType),

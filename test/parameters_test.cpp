@@ -157,7 +157,7 @@ TEST(Parameters, OfUltrasound) {
     image.real("samplingRate", scanner.samplingRate);
     image.real("bandwidth", scanner.bandwidth);
     image.real("pixelSpacing", scanner.picture.pixelSpacing);
-    image.real("origin", scanner.picture.origin->x, true);
+    image.real("origin", scanner.picture.origin.emplace(20, 0).x, true);
     image.whole("size", scanner.picture.size.width);
 }
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <complex>
 #include <opencv2/imgcodecs.hpp>
@@ -88,8 +89,7 @@ TEST_P(Phase, TheRatioIsExactForEveryDifferenceOfBytes) {
     // Adding to all three changes nothing, so the triples with a zero stand for all.
     std::vector<Mat> frames;
     split(allColors().rowRange(0, 16), frames);
-    for (int zero = 0; zero < 3;
-         ++zero, std::rotate(frames.begin(), frames.begin() + 1, frames.end())) {
+    for (int zero = 0; zero < 3; ++zero, std::ranges::rotate(frames, frames.begin() + 1)) {
         const PhaseParams params{{}, 0, 1e-4};
         expectTheDefinition(frames, runAll(decoding(params), frames, 4), params);
     }

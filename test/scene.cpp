@@ -1,5 +1,6 @@
 #include "scene.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace cv::pixelops::test {
@@ -41,7 +42,7 @@ Vec3d rayThrough(Point pixel, const ScannerCalibration& rig) {
     const Vec3d seen = rig.cameraMatrix.inv() * Vec3d(pixel.x, pixel.y, 1);
     Point2d at(seen[0], seen[1]);
     std::array<double, 12> lens{};
-    std::copy(rig.cameraDistortion.begin(), rig.cameraDistortion.end(), lens.begin());
+    std::ranges::copy(rig.cameraDistortion, lens.begin());
     for (Point2d step(1, 1); norm(step) > 1e-14; at += step)
         step = Point2d(seen[0], seen[1]) - distorted(at, lens);
     return {at.x, at.y, 1};

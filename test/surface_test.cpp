@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <complex>
 
@@ -17,7 +18,7 @@ const std::array kSequences{FringeSequence{{32, 1400, 200}, 4, 1280},
 //! The depth that double precision gives from the shortest period, with the true fringe order.
 double referenceDepth(const Rendering& scene, const FringeSequence& sequence,
                       const Mat_<float>& errors, int i) {
-    const auto shortest = std::min_element(sequence.periods.begin(), sequence.periods.end());
+    const auto shortest = std::ranges::min_element(sequence.periods);
     std::complex<double> sum;
     for (int k = 0; k < sequence.steps; ++k) {
         sum += std::polar(
@@ -51,8 +52,7 @@ TEST_P(Surface, RecoversARenderedScene) {
     for (const FringeSequence& sequence : kSequences) {
         for (const double gamma : {1.0, 2.2}) {
             const Rendering scene(sequence, gamma);
-            const double period =
-                *std::min_element(sequence.periods.begin(), sequence.periods.end());
+            const double period = *std::ranges::min_element(sequence.periods);
             PhaseParams params;
             if (gamma != 1) {
                 Mat phase;
@@ -159,8 +159,7 @@ std::vector<Mat> capturesOf(const Mat_<float>& columns, const FringeSequence& se
     for (Mat& frame : frames) {
         const Mat_<float> pattern = frame;
         Mat_<float> seen(columns.size());
-        std::transform(columns.begin(), columns.end(), seen.begin(),
-                       [&](float x) { return pattern(cvRound(x)); });
+        std::ranges::transform(columns, seen.begin(), [&](float x) { return pattern(cvRound(x)); });
         seen.convertTo(frame, depth, depth == CV_32F ? 1.0 / 65535 : 1);
     }
     return frames;
@@ -173,7 +172,7 @@ PIXELOPS_PROPERTY(Surface, Scans) {
     std::vector<Mat> inputs = capturesOf(columns, sequence, dice.pick({CV_8U, CV_16U, CV_32F}));
     Mat phase;
     pixelops::absolutePhase(inputs, phase, sequence);
-    const double period = *std::min_element(sequence.periods.begin(), sequence.periods.end());
+    const double period = *std::ranges::min_element(sequence.periods);
     EXPECT_TRUE(matches(phase, columns * (CV_2PI / period), 0.01));
 
     const ScannerCalibration rig = detail::referenceCalibration(columns.size());
@@ -204,8 +203,8 @@ PIXELOPS_PROPERTY(Surface, Unwrappings) {
     std::vector<Mat> phases;
     for (const double period : sequence.periods) {
         Mat_<float> phase(columns.size());
-        std::transform(columns.begin(), columns.end(), phase.begin(),
-                       [&](double x) { return CV_2PI * std::fmod(x / period, 1); });
+        std::ranges::transform(columns, phase.begin(),
+                               [&](double x) { return CV_2PI * std::fmod(x / period, 1); });
         phases.push_back(phase);
     }
     const auto unwrap = [=](const Arrays& a, cuda::Stream* stream) {
@@ -213,7 +212,7 @@ PIXELOPS_PROPERTY(Surface, Unwrappings) {
             PIXELOPS_CALL(unwrapPhase, list, a.back(), sequence, noArray(), noArray());
         });
     };
-    const double period = *std::min_element(sequence.periods.begin(), sequence.periods.end());
+    const double period = *std::ranges::min_element(sequence.periods);
     return {unwrap, phases, [=](const auto& out) {
                 EXPECT_TRUE(matches(Mat_<double>(out[0]), columns * (CV_2PI / period), 1e-4));
             }};

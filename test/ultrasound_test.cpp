@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cfloat>
 #include <climits>
 #include <cmath>
@@ -49,7 +50,7 @@ Runner compression(const CompressionCurve& curve) {
 
 Mat referenceLevels(const Mat_<double>& amplitudes, const std::function<double(double)>& curve) {
     Mat_<uint8_t> levels(amplitudes.size());
-    std::transform(amplitudes.begin(), amplitudes.end(), levels.begin(), [&](double amplitude) {
+    std::ranges::transform(amplitudes, levels.begin(), [&](double amplitude) {
         return amplitude > 0 ? cvFloor(std::clamp(curve(amplitude), 0.0, 255.0) + 0.5) : 0;
     });
     return levels;
@@ -209,7 +210,7 @@ TEST_P(Ultrasound, CompressionOfFloatsIsExact) {
     Mat_<float> amplitudes = randomMat({333, 50}, CV_32F);
     exp(amplitudes * 20 - 8, amplitudes);
     const std::array special{0.0F, -0.0F, -5.0F, NAN, -NAN, INFINITY, -INFINITY, 1e-42F, FLT_MAX};
-    std::copy(special.begin(), special.end(), amplitudes.begin());
+    std::ranges::copy(special, amplitudes.begin());
     EXPECT_TRUE(matches(run(compression(CompressionCurve::decibels(300, 80, 6)), amplitudes),
                         referenceLevels(amplitudes, [](double a) {
                             return 255 * (1 + (20 * std::log10(a / 300) + 6) / 80);

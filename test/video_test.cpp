@@ -314,6 +314,7 @@ TEST(VideoArguments, AreRefusedByName) {
     Mat dst;
     EXPECT_REFUSED(pixelops::encodeYUV(grey, dst), "src is CV_8UC1");
     EXPECT_REFUSED(pixelops::encodeYUV(Mat(4, 4, CV_16UC3), dst), "src is CV_16UC3");
+    // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange)
     EXPECT_REFUSED(pixelops::encodeYUV(src, dst, {YUV_I420, YUVMatrix(3)}), "params.matrix is 3");
     EXPECT_REFUSED(pixelops::decodeYUV(Mat(1, 27, CV_8U), dst), "unless a size is given");
     EXPECT_REFUSED(pixelops::decodeYUV(Mat(1, 26, CV_8U), dst, {YUV_I420, {}, {}, {}, {5, 3}}),

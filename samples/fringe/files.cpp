@@ -27,7 +27,7 @@ std::vector<std::string> capturesIn(const std::vector<std::string>& arguments) {
                 paths.push_back(path);
         }
         if (paths.empty()) throw std::runtime_error(arguments[0] + " holds no pictures");
-        std::sort(paths.begin(), paths.end(), byNumbers);
+        std::ranges::sort(paths, byNumbers);
         return paths;
     }
     // A wildcard lists frame10 before frame2, and in some locales before frame1 too.
@@ -93,8 +93,8 @@ cv::pixelops::ScannerCalibration loadCalibration(const std::string& path) {
 size_t saveCloud(const std::string& path, const cv::Mat_<cv::Vec3f>& points) {
     std::vector<cv::Vec3f> valid;
     valid.reserve(points.total());
-    std::copy_if(points.begin(), points.end(), std::back_inserter(valid),
-                 [](const cv::Vec3f& point) { return !std::isnan(point[2]); });
+    std::ranges::copy_if(points, std::back_inserter(valid),
+                         [](const cv::Vec3f& point) { return !std::isnan(point[2]); });
     sample::OutputFile file(path);
     file.write(
         cv::format("ply\nformat binary_little_endian 1.0\nelement vertex %zu\nproperty float "

@@ -1,4 +1,5 @@
 // Turns captures of projected fringes into a phase, a height picture and a point cloud.
+#include <algorithm>
 #include <iostream>
 
 #include "files.hpp"
@@ -50,8 +51,7 @@ void scan(const sample::Options& options) {
         {options.get<double>("shift") * CV_PI / 180, options.get<int>("direction")},
         options.get<double>("white"),
         options.get<double>("modulation") / 255};
-    const auto shortest = std::min_element(sequence.periods.begin(), sequence.periods.end()) -
-                          sequence.periods.begin();
+    const auto shortest = std::ranges::min_element(sequence.periods) - sequence.periods.begin();
     const std::vector finest(frames.begin() + shortest * sequence.steps,
                              frames.begin() + (shortest + 1) * sequence.steps);
     cv::Mat wrapped;

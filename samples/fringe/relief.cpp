@@ -82,8 +82,7 @@ cv::Mat heightPicture(const cv::Mat& points) {
     cv::extractChannel(points, depth, 2);
     std::vector<float> valid;
     valid.reserve(depth.total());
-    std::copy_if(depth.begin(), depth.end(), std::back_inserter(valid),
-                 [](float z) { return !std::isnan(z); });
+    std::ranges::copy_if(depth, std::back_inserter(valid), [](float z) { return !std::isnan(z); });
     if (valid.empty())
         throw std::runtime_error("no point lies before the camera; check the calibration");
     const auto percentile = [&](size_t percent) {
@@ -99,7 +98,7 @@ cv::Mat heightPicture(const cv::Mat& points) {
                     255 * furthest / (furthest - nearest));
     cv::applyColorMap(levels, levels, cv::COLORMAP_TURBO);
     cv::Mat picture = cv::Mat::zeros(levels.size(), levels.type());
-    levels.copyTo(picture, depth >= *std::min_element(valid.begin(), valid.end()));
+    levels.copyTo(picture, depth >= *std::ranges::min_element(valid));
     return picture;
 }
 

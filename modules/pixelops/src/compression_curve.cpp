@@ -100,7 +100,7 @@ CompressionCurve::CompressionCurve(const std::function<double(double)>& level, R
     for (int exponent = reference == AMPLITUDE ? 127 : 97; exponent <= 255; ++exponent)
         marks.push_back(exponent * kOctave);
     const std::array<int, 255> bits = StepFinder(level, floatNumbered, checked).limits(marks);
-    std::transform(bits.begin(), bits.end(), floatLimits_.begin(), floatNumbered);
+    std::ranges::transform(bits, floatLimits_.begin(), floatNumbered);
 }
 
 CompressionCurve CompressionCurve::decibels(std::optional<double> white, double dynamicRange,

@@ -1,5 +1,6 @@
 #include "fringe_plan.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 namespace cv::pixelops::detail {
@@ -8,8 +9,9 @@ namespace {
 //! The indices of the periods, from the longest to the shortest.
 std::vector<int> longestFirst(const std::vector<double>& periods) {
     std::vector<int> order(periods.size());
+    // NOLINTNEXTLINE(modernize-use-ranges): the libstdc++ of Debian for Arm lacks ranges::iota.
     std::iota(order.begin(), order.end(), 0);
-    std::sort(order.begin(), order.end(), [&](int a, int b) { return periods[a] > periods[b]; });
+    std::ranges::sort(order, [&](int a, int b) { return periods[a] > periods[b]; });
     return order;
 }
 

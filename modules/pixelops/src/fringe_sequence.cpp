@@ -38,8 +38,7 @@ std::array<Beat, 2> beatsOf(const std::vector<double>& periods, double range) {
         return std::max(middle.frequency / slowest.frequency,
                         1 / (periods.back() * middle.frequency));
     };
-    return {slowest,
-            *std::min_element(plain.begin(), plain.end(), [&](const Beat& a, const Beat& b) {
+    return {slowest, *std::ranges::min_element(plain, [&](const Beat& a, const Beat& b) {
                 return largerStep(a) < largerStep(b);
             })};
 }
@@ -81,7 +80,7 @@ Unwrapping unwrappingOf(const Checks& checks, const FringeSequence& sequence) {
     checkPeriods(checks, sequence);
     checks.requireWithin("sequence.range", sequence.range, 1, kMaxSide);
     std::vector<double> periods = sequence.periods;
-    std::sort(periods.rbegin(), periods.rend());
+    std::ranges::sort(periods, std::greater());
     Unwrapping plan{Unwrapping::Method(sequence.method),
                     static_cast<int>(periods.size()),
                     codeBitsOf(sequence, sequence.range),

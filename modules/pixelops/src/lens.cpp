@@ -86,7 +86,7 @@ Lens lensOf(const Checks& checks, std::vector<double> c, Rect2d frame, double fo
     thread_local std::array<double, 17> lastKey{};
     thread_local Lens last{};
     std::array<double, 17> key{frame.x, frame.y, frame.width, frame.height, focalLength};
-    std::copy(c.begin(), c.end(), key.begin() + 5);
+    std::ranges::copy(c, key.begin() + 5);
     if (key != lastKey) {
         planInverse(checks, lens, frame, focalLength);
         last = lens;

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "opencv2/pixelops/surface.hpp"
 
 #include "fringe_plan.hpp"
@@ -57,8 +59,7 @@ void toPoints(FringeCall& call, OutputArray points, const FringeSequence& sequen
     const Matx33d turned = rig.projectorMatrix * rig.rotation;
     const Vec3d moved = rig.projectorMatrix * rig.translation;
     const int axis = sequence.horizontal ? 1 : 0;
-    const double pixelsPerRadian =
-        *std::min_element(sequence.periods.begin(), sequence.periods.end()) / CV_2PI;
+    const double pixelsPerRadian = *std::ranges::min_element(sequence.periods) / CV_2PI;
     for (int i = 0; i < 4; ++i) {
         plan.fixed[i] = static_cast<float>(i < 3 ? turned(axis, i) : moved[axis]);
         plan.turning[i] = static_cast<float>(-pixelsPerRadian * (i < 3 ? turned(2, i) : moved[2]));

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <concepts>
 #include <cstring>
+#include <numbers>
 
 #include "math/depth.hpp"
 
@@ -14,7 +15,6 @@ template <class Real>
 constexpr bool kIsDouble = std::is_same_v<typename Lanes<Real>::Element, double>;
 
 constexpr double kTwoPi = 6.283185307179586;
-constexpr double kLn2 = 0.6931471805599453;
 
 PIXELOPS_INLINE float v_abs(float value) {
     return fabsf(value);
@@ -162,10 +162,10 @@ PIXELOPS_INLINE Real binaryLog(Real x) {
         x = v_select(isAbove, x * splat<Real>(1.0 / (1 << bits)), x);
         exponent = v_select(isAbove, exponent + splat<Real>(bits), exponent);
     }
-    const Real rootOfTwo = splat<Real>(1.4142135623730951);
+    const Real rootOfTwo = splat<Real>(std::numbers::sqrt2);
     const Real s = ordinaryQuotient(x - rootOfTwo, x + rootOfTwo);
     const Real series = polynomial(s * s, 1, 1. / 3, 1. / 5, 1. / 7, 1. / 9, 1. / 11);
-    return mulAdd(s * splat<Real>(2 / kLn2), series, exponent);
+    return mulAdd(s * splat<Real>(2 / std::numbers::ln2), series, exponent);
 }
 
 //! 2^whole, for a whole number from -126 to 126.
@@ -181,8 +181,8 @@ PIXELOPS_INLINE Real wholePower(Real whole) {
 template <class Real>
 PIXELOPS_INLINE Real binaryPower(Real x) {
     const Real whole = nearestWhole(x);
-    const Real series = polynomial((x - whole) * splat<Real>(kLn2), 1, 1, 1. / 2, 1. / 6, 1. / 24,
-                                   1. / 120, 1. / 720, 1. / 5040, 1. / 40320);
+    const Real series = polynomial((x - whole) * splat<Real>(std::numbers::ln2), 1, 1, 1. / 2,
+                                   1. / 6, 1. / 24, 1. / 120, 1. / 720, 1. / 5040, 1. / 40320);
     return series * wholePower(whole);
 }
 

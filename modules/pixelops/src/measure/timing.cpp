@@ -30,7 +30,7 @@ std::pair<double, double> meanAndDeviation(const std::vector<double>& values, co
 }
 
 Timing summarise(std::vector<double> seconds) {
-    std::sort(seconds.begin(), seconds.end());
+    std::ranges::sort(seconds);
     const size_t count = seconds.size();
     Timing timing;
     timing.samples = static_cast<int>(count);
@@ -39,7 +39,7 @@ Timing summarise(std::vector<double> seconds) {
 
     const double upperQuartile = seconds[3 * (count - 1) / 4];
     const double fence = upperQuartile + 3 * (upperQuartile - seconds[count / 4]);
-    seconds.erase(std::upper_bound(seconds.begin(), seconds.end(), fence), seconds.end());
+    seconds.erase(std::ranges::upper_bound(seconds, fence), seconds.end());
     timing.outliers = static_cast<int>(count - seconds.size());
     std::tie(timing.mean, timing.stddev) = meanAndDeviation(seconds, [](double x) { return x; });
     const auto [logMean, logDeviation] =

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "report/crossover.hpp"
 #include "report/tables.hpp"
@@ -75,11 +76,11 @@ std::vector<Series> seriesOf(const Measurements& times, const std::vector<std::s
                             {"GPU, data on the device", kGreen, Mode::Resident, 1}};
     if (most == 1) all.erase(all.begin() + 1);
     const auto isUnmeasured = [&](const Series& series) {
-        return std::all_of(workloads.begin(), workloads.end(), [&](const std::string& workload) {
+        return std::ranges::all_of(workloads, [&](const std::string& workload) {
             return series.of(times, workload).empty();
         });
     };
-    all.erase(std::remove_if(all.begin(), all.end(), isUnmeasured), all.end());
+    std::erase_if(all, isUnmeasured);
     return all;
 }
 
@@ -110,13 +111,12 @@ public:
                    label({area_.x - 6, y + 4}, name, "end");
         }
         double lastLabel = 1e9;
-        for (auto point = sizes.rbegin(); point != sizes.rend(); ++point) {
-            const double x = at((*point)->size.area(), 1).x;
+        for (const Measurement* point : std::views::reverse(sizes)) {
+            const double x = at(point->size.area(), 1).x;
             if (lastLabel - x < 58) continue;
             lastLabel = x;
-            svg +=
-                line({{x, area_.y}, {x, area_.br().y}}, "#e3e3e3", 1) +
-                label({x, area_.br().y + 15}, text((*point)->size), "middle", R"( font-size="10")");
+            svg += line({{x, area_.y}, {x, area_.br().y}}, "#e3e3e3", 1) +
+                   label({x, area_.br().y + 15}, text(point->size), "middle", R"( font-size="10")");
         }
         return svg;
     }
@@ -212,8 +212,7 @@ std::string splitSvg(const Measurements& crossover, const std::string& workload)
                                      {"kernel", kGreen, crossover.beside(*pinned, Mode::Resident)},
                                      {"download", kBlue, crossover.beside(*pinned, Mode::Download)},
                                      {"overlapped", kOrange, pinned}}};
-    if (std::any_of(parts.begin(), parts.end(),
-                    [](const Part& part) { return part.time == nullptr; }))
+    if (std::ranges::any_of(parts, [](const Part& part) { return part.time == nullptr; }))
         return {};
     const double inTurn =
         parts[0].time->timing.median + parts[1].time->timing.median + parts[2].time->timing.median;

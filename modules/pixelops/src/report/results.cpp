@@ -8,8 +8,7 @@ namespace cv::pixelops::detail {
 std::vector<std::string> Measurements::workloads() const {
     std::vector<std::string> names;
     for (const Measurement& m : all_) {
-        if (std::find(names.begin(), names.end(), m.workload) == names.end())
-            names.push_back(m.workload);
+        if (std::ranges::find(names, m.workload) == names.end()) names.push_back(m.workload);
     }
     return names;
 }
@@ -31,7 +30,7 @@ std::vector<const Measurement*> Measurements::curve(const std::string& workload,
             points.push_back(&m);
         }
     }
-    std::stable_sort(points.begin(), points.end(), [](const Measurement* a, const Measurement* b) {
+    std::ranges::stable_sort(points, [](const Measurement* a, const Measurement* b) {
         return a->size.area() < b->size.area();
     });
     return points;

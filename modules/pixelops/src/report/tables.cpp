@@ -61,8 +61,8 @@ Table speedTable(const Measurements& speed, const std::string& only) {
         if (!own.peer.empty() || (!onCpu && own.mode != nameOf(Mode::Kernel))) continue;
         if (!only.empty() && own.workload != only) continue;
         const std::vector<const Measurement*> peers = speed.peersOf(own);
-        const auto fastest = std::min_element(
-            peers.begin(), peers.end(), [](auto* a, auto* b) { return seconds(a) < seconds(b); });
+        const auto fastest = std::ranges::min_element(
+            peers, [](auto* a, auto* b) { return seconds(a) < seconds(b); });
         const Measurement* const best = peers.empty() ? nullptr : *fastest;
         const Measurement* const floor =
             speed.beside(own, onCpu ? Mode::CpuFloor : Mode::KernelFloor, own.threads);

@@ -37,6 +37,7 @@ Call::Call(const char* name, cuda::Stream* stream) : Arguments(name), stream_(st
     job_.name = name;
 }
 
+// NOLINTBEGIN(bugprone-unchecked-optional-access): stage_ is optional only to be remade in place.
 void Call::uses(const Array& array, RowMap map) {
     for (int i = 0; i < uses_.size() && job_.stages.size() > 0; ++i) {
         if (uses_[i].array != &array) continue;
@@ -63,6 +64,7 @@ void Call::stage(const Kernels& kernels, const Work& work) {
     job_.stages.add(*stage_);
     stage_.emplace();
 }
+// NOLINTEND(bugprone-unchecked-optional-access)
 
 bool Call::needsGpu() const {
     const auto isOnDevice = [](const Array& array) { return array.side == Side::Device; };
@@ -113,9 +115,7 @@ void Call::run() {
             return !(worksInPlace && output.isKept && coincide(operand, output.memory)) &&
                    overlap(operand, output.memory);
         };
-        if (operand.side == Side::Temporary ||
-            std::none_of(storage.begin(), storage.end(), isInTheWay))
-            continue;
+        if (operand.side == Side::Temporary || std::ranges::none_of(storage, isInTheWay)) continue;
         // Pageable memory has no work queued on it, and its copy can still go through in strips.
         const bool isQueued = onGpu && (operand.side == Side::Device || gpu::isPinned(operand));
         copies.push_back(isQueued ? gpu::copyOnDevice(operand, stream_) : copyOnHost(operand));

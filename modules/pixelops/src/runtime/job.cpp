@@ -21,8 +21,7 @@ KernelArguments argumentsFor(const Stage& stage, const Operands& operands, Rows 
         return static_cast<size_t>(operand.view.step) == operand.rowBytes() &&
                int64_t{operand.view.cols} * rows.count() <= kMaxJoinedPixels;
     };
-    const bool join =
-        stage.work.pointwise && std::all_of(stage.operands.begin(), stage.operands.end(), isPacked);
+    const bool join = stage.work.pointwise && std::ranges::all_of(stage.operands, isPacked);
     KernelArguments arguments;
     arguments.rows = join ? Rows{0, 1} : rows;
     for (const int index : stage.operands) {

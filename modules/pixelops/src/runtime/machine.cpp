@@ -15,7 +15,7 @@ std::string cpuName() {
         const size_t colon = line.find(": ");
         // Arm names only the part's number.
         if (colon != std::string::npos &&
-            (line.rfind("model name", 0) == 0 || line.rfind("CPU part", 0) == 0)) {
+            (line.starts_with("model name") || line.starts_with("CPU part"))) {
             model = line.substr(colon + 2);
             break;
         }

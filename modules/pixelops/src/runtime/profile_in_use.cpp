@@ -31,12 +31,12 @@ public:
 
     std::shared_ptr<const ProfileInUse> get() const {
         if (state_ != State::Full) return nullptr;
-        const std::lock_guard<std::mutex> lock(mutex_);
+        const std::scoped_lock lock(mutex_);
         return inUse_;
     }
 
     void set(std::shared_ptr<const ProfileInUse> inUse) {
-        const std::lock_guard<std::mutex> lock(mutex_);
+        const std::scoped_lock lock(mutex_);
         inUse_.swap(inUse);
         state_ = inUse_ ? State::Full : State::Empty;
     }

@@ -120,7 +120,7 @@ private:
             Seat& seat = seats_[child];
             if (!seat.asleep) continue;
             {
-                const std::lock_guard<std::mutex> untilItWaits(seat.mutex);
+                const std::scoped_lock untilItWaits(seat.mutex);
             }
             seat.wake.notify_one();
         }

@@ -8,7 +8,7 @@ namespace cv::pixelops::detail {
 namespace {
 
 bool hasAll(std::initializer_list<int> features) {
-    return std::all_of(features.begin(), features.end(), checkHardwareSupport);
+    return std::ranges::all_of(features, checkHardwareSupport);
 }
 
 // OPENCV_CPU_DISABLE does not cascade, so a tier asks for the lower tiers' features too.

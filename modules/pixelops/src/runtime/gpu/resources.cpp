@@ -57,7 +57,7 @@ Context& currentContext() {
     static std::mutex mutex;
     static auto& contexts = *new std::map<unsigned long long, Context>;
     const unsigned long long id = idOf(cudaStreamLegacy);
-    const std::lock_guard<std::mutex> lock(mutex);
+    const std::scoped_lock lock(mutex);
     Context& context = contexts[id];
     if (context.pool == nullptr) context.pool = createPool();
     return context;
@@ -115,20 +115,19 @@ Lanes::~Lanes() {
 }
 
 bool Lanes::isIdle() const {
-    return std::all_of(lanes_.begin(), lanes_.end(),
-                       [](const Lane& lane) { return cudaEventQuery(lane.done) == cudaSuccess; });
+    return std::ranges::all_of(
+        lanes_, [](const Lane& lane) { return cudaEventQuery(lane.done) == cudaSuccess; });
 }
 
 std::shared_ptr<Lanes> Lanes::borrow(cudaStream_t stream) {
     Context& context = currentContext();
     const unsigned long long served = idOf(stream);
-    const std::lock_guard<std::mutex> lock(context.mutex);
+    const std::scoped_lock lock(context.mutex);
     auto& unlent = context.unlent;
-    auto found = std::find_if(unlent.begin(), unlent.end(),
-                              [&](const auto& set) { return set->servedStream_ == served; });
+    auto found =
+        std::ranges::find_if(unlent, [&](const auto& set) { return set->servedStream_ == served; });
     if (found == unlent.end()) {
-        found = std::find_if(unlent.begin(), unlent.end(),
-                             [](const auto& set) { return set->isIdle(); });
+        found = std::ranges::find_if(unlent, [](const auto& set) { return set->isIdle(); });
     }
     std::unique_ptr<Lanes> lent;
     if (found != unlent.end()) {
@@ -143,7 +142,7 @@ std::shared_ptr<Lanes> Lanes::borrow(cudaStream_t stream) {
     }
     lent->servedStream_ = served;
     return {lent.release(), [&context](Lanes* returned) {
-                const std::lock_guard<std::mutex> returning(context.mutex);
+                const std::scoped_lock returning(context.mutex);
                 context.unlent.emplace_back(returned);
             }};
 }
@@ -196,7 +195,7 @@ void releaseMemory() {
     if (!hasMadeAPool) return;
     Context& context = currentContext();
     check(cudaDeviceSynchronize(), "waiting for the device");
-    const std::lock_guard<std::mutex> lock(context.mutex);
+    const std::scoped_lock lock(context.mutex);
     context.laneSets -= static_cast<int>(context.unlent.size());
     context.unlent.clear();
     check(cudaMemPoolTrimTo(context.pool, 0), "releasing device memory");

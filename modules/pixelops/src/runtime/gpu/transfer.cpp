@@ -179,7 +179,7 @@ private:
                 queueCopy(host.view, device.view, {0, host.view.rows}, host.rowBytes(), origin_);
             }
         }
-        routes_.erase(std::remove_if(routes_.begin(), routes_.end(), isWhole), routes_.end());
+        std::erase_if(routes_, isWhole);
     }
 
     //! Kernels may store unaligned rows a byte at a time, or read in small pieces, and across the
@@ -340,7 +340,7 @@ void requireDevice(const char* function) {
 void run(const Job& job, cuda::Stream* stream) {
     cudaStream_t handle = handleOf(stream);
     const auto lives = [&](Side side) {
-        return std::any_of(job.operands.begin(), job.operands.end(), [&](const Operand& operand) {
+        return std::ranges::any_of(job.operands, [&](const Operand& operand) {
             return operand.view.present() && operand.side == side;
         });
     };
