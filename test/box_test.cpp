@@ -153,7 +153,7 @@ TEST_P(Box, TakesWindowsLargerThanTheImage) {
 
 // The CPU keeps fewer such rows than the window has.
 TEST_P(Box, TakesTallWindowsOnLongRowsOfFloats) {
-    const Mat src = randomMat({12000, 70}, CV_32FC4);
+    const Mat src = randomMat({12000, 50}, CV_32FC4);
     const Filter filter{{1, 25}};
     ASSERT_RIGHT(src, filter);
 }

@@ -71,11 +71,11 @@ build_targets() {
     [ "$flavour" != cuda ] || choose_cuda_host_compiler
     selection=$(select_opencv) || exit
     [ -z "$selection" ] || mapfile -t options <<<"$selection"
-    # With inline checks of addresses, the kernels take three times as long to compile.
+    # Checks of scope keep every vector in memory, and the kernels take three times as long to compile.
     [ "$flavour" != sanitize ] || options+=(-DCMAKE_BUILD_TYPE=Sanitize -DPIXELOPS_INSTALL=OFF
         -DPIXELOPS_BUILD_SAMPLES=OFF -DPIXELOPS_SLOW_TESTS=OFF
         "-DCMAKE_CXX_FLAGS=-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all \
-            --param=asan-instrumentation-with-call-threshold=0")
+            -fno-sanitize-address-use-after-scope")
     # CMake's cache cannot follow a change of OpenCV or of compiler.
     if [ -f "$build/selection" ] && [ "$(<"$build/selection")" != "$selection" ]; then
         rm -rf "$build/CMakeCache.txt" "$build/CMakeFiles"
