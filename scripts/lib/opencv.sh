@@ -121,7 +121,7 @@ build_opencv() {
         WITH_{FFMPEG,GSTREAMER,1394} BUILD_{TESTS,PERF_TESTS,JAVA,opencv_apps}; do
         off+=("-D$option=OFF")
     done
-    [ -z "${PIXELOPS_QUICK_OPENCV:-}" ] || off+=(-DCPU_DISPATCH=)
+    [ -z "${PIXELOPS_QUICK_OPENCV:-}" ] || off+=(-DCPU_DISPATCH= '-DCMAKE_CXX_FLAGS_RELEASE=-O1 -DNDEBUG')
     mkdir -p "$folder"
     # OpenCV 4.10 asks for the policies of a CMake that 4.0 dropped, also in the scripts that it runs.
     local -x CMAKE_POLICY_VERSION_MINIMUM=3.5
