@@ -24,6 +24,8 @@ include(cmake/opencv_cuda.cmake)
 
 # NaN has a meaning here, and every back end must round alike.
 string(REPLACE "-ffast-math" "" CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS}")
+# OpenCV's own headers raise this from C++20 on.
+string(APPEND CMAKE_CXX_FLAGS " -Wno-deprecated-enum-enum-conversion")
 add_compile_definitions(${PIXELOPS_DEFINITIONS})
 ocv_module_include_directories("${CMAKE_CURRENT_LIST_DIR}/src")
 if(PIXELOPS_CUDA_ARCHITECTURES)
